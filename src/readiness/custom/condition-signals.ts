@@ -1,0 +1,84 @@
+import { conditionOf, conditionsOf, type Condition } from '../../kubernetes/conditions.ts';
+import type { KubeObject } from '../../kubernetes/object.ts';
+import { blocked, failed, label, outdated, progressing, quote, ready, type Verdict } from '../verdict.ts';
+import { hasEnded } from './runs.ts';
+import type { Signal } from './signals.ts';
+import { toneOf, wordsOf } from './words.ts';
+
+/** Types that sum up the whole object. */
+const overall = /^(?:ready|succeeded)$/;
+
+/** Types that stand in for Ready, and that contradict it when they are false. */
+const synonym = /^(?:available|healthy|synced|reconciled)$/;
+
+/** Last words of the types that report on one part or step, such as `DatabaseReady`. */
+const part =
+  /\b(?:ready|available|healthy|synced|synchronized|reconciled|succeeded|success|successful|completed?|up to date|established|deployed|installed|applied|provisioned|configured|programmed|accepted|admitted|valid|active)$/;
+
+/** Last words of the types that are true while the controller is at work. */
+const working =
+  /\b(?:reconciling|progressing|in progress|pending|issuing|creating|provisioning|initializing|installing|deploying|starting|restarting|updating|upgrading|scaling(?: up| down)?|rolling out|deleting|terminating)$/;
+
+/** Types can carry a domain, as in `example.com/Ready`. */
+const nameOf = ({ type }: Condition) => wordsOf(type.slice(type.lastIndexOf('/') + 1));
+
+const says = (verdict: typeof blocked, condition: Condition) => verdict(label(condition), quote(condition));
+
+/** For conditions that are bad news when true. */
+function objection(condition: Condition): Signal {
+  const name = nameOf(condition);
+  const reason = toneOf(condition.reason);
+  if (condition.status !== 'True') {
+    return name === 'progressing' && reason === 'fault' ? says(blocked, condition) : undefined;
+  }
+  if (name === 'stalled') return says(failed, condition);
+  const tone = toneOf(name);
+  if (tone === 'fault' || tone === 'paused') return says(blocked, condition);
+  if (name === 'not ready') return unmet(condition);
+  // Operators that imitate a Deployment leave Progressing true, with a reason such as NewReplicaSetAvailable.
+  if (name === 'progressing' && reason === 'good') return undefined;
+  return working.test(name) ? says(progressing, condition) : undefined;
+}
+
+/** Controllers retry, so an error is never taken as final. */
+function unmet(condition: Condition): Verdict {
+  const tone = toneOf(condition.reason) ?? toneOf(condition.message);
+  return says(tone === 'fault' || tone === 'paused' ? blocked : progressing, condition);
+}
+
+function assurance(object: KubeObject, condition: Condition): Verdict {
+  if (condition.status === 'True') return ready(label(condition));
+  const lost = nameOf(condition) === 'succeeded' && condition.status === 'False' && hasEnded(object);
+  return lost ? says(failed, condition) : unmet(condition);
+}
+
+/** The conditions that must be true. Parts count only where nothing sums them up: many are optional. */
+function required(conditions: Condition[]): Condition[] {
+  const named = (pattern: RegExp) => conditions.filter((condition) => pattern.test(nameOf(condition)));
+  const summing = named(overall);
+  if (summing.length > 0) return [...summing, ...named(synonym)];
+  return named(part).filter(({ type }) => !/^(?:not|partially)/i.test(type));
+}
+
+/** What the conditions say, and whether any that were read describe an older generation. */
+export function conditionSignals(object: KubeObject): { signals: Verdict[]; stale: boolean } {
+  const conditions = conditionsOf(object);
+  const wanted = required(conditions);
+  const signals: Verdict[] = [];
+  let stale = false;
+  for (const condition of conditions) {
+    const signal = objection(condition) ?? (wanted.includes(condition) ? assurance(object, condition) : undefined);
+    if (!signal) continue;
+    const old = outdated(object, condition.observedGeneration);
+    stale ||= old !== undefined;
+    signals.push(old ?? signal);
+  }
+  return { signals, stale };
+}
+
+/** For a condition that is a fault in one status, and that need not be reported at all. */
+export function blockedIf(object: KubeObject, type: string, status: 'True' | 'False'): Signal {
+  const condition = conditionOf(object, type);
+  if (condition?.status !== status) return undefined;
+  return outdated(object, condition.observedGeneration) ?? says(blocked, condition);
+}

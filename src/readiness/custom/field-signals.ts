@@ -1,0 +1,98 @@
+import { isRecord, numeric, record, text, texts } from '../../kubernetes/fields.ts';
+import type { KubeObject } from '../../kubernetes/object.ts';
+import { blocked, failed, progressing, ready, type Verdict } from '../verdict.ts';
+import { hasEnded, isRun } from './runs.ts';
+import { gravest, pausedBy, type Signal } from './signals.ts';
+import { toneOf, wordsOf } from './words.ts';
+
+type Fields = Record<string, unknown>;
+
+const firstText = (fields: Fields, names: string[]) => names.map((name) => text(fields[name])).find(Boolean);
+
+/** A field in the controller's own words, with the explanation that stands beside it. */
+export function fieldSays(verdict: typeof blocked, field: string, value: string, siblings: Fields): Verdict {
+  const reason = text(siblings.reason);
+  const message = firstText(siblings, ['message', `${field}Message`, `${field}Reason`, 'description']);
+  return verdict(`${field} ${value}`, {
+    reason: [reason, value].find((word) => /^[A-Z]\w*$/.test(word)) ?? 'NotReady',
+    message: `${field} is ${value}${reason && ` (${reason})`}${message ? `: ${message}` : ''}`,
+  });
+}
+
+export function suspension({ metadata, spec }: KubeObject): Signal {
+  const field = ['suspend', 'suspended', 'pause', 'paused'].find((name) => record(spec)[name] === true);
+  if (field) return pausedBy(`spec.${field}`);
+  const annotation = Object.entries(record(metadata.annotations)).find(
+    ([key, value]) => /\/paused?$/.test(key) && value === 'true',
+  );
+  return annotation && pausedBy(`the annotation ${annotation[0]}`);
+}
+
+const stateField = /^(?:phase|state|status|health)$/;
+
+function wordSignal(object: KubeObject, field: string, value: string, siblings: Fields): Signal {
+  switch (toneOf(value)) {
+    case 'fault':
+      return fieldSays(hasEnded(object) ? failed : blocked, field, value, siblings);
+    case 'paused':
+      return fieldSays(blocked, field, value, siblings);
+    case 'busy':
+      return fieldSays(progressing, field, value, siblings);
+    case 'good':
+      return isRun(object) && /running|active|created/i.test(value)
+        ? fieldSays(progressing, field, value, siblings)
+        : ready(`${field} ${value}`);
+    default:
+      return undefined;
+  }
+}
+
+/** `phase: Running`, or one level down as in `health: { status: Healthy }`. */
+export function stateWords(object: KubeObject): Signal {
+  const read = (fields: Fields, prefix: string): Signal[] =>
+    Object.entries(fields).flatMap(([field, value]) => {
+      if (!stateField.test(field)) return [];
+      if (isRecord(value)) return prefix ? [] : read(value, `${field}.`);
+      return wordSignal(object, prefix + field, text(value), fields);
+    });
+  return gravest(...read(record(object.status), ''));
+}
+
+/** `ready: true` */
+export function flags(status: Fields): Signal {
+  const read = (field: string) => {
+    const value = text(status[field]).toLowerCase();
+    if (value === 'true') return ready(wordsOf(field));
+    return value === 'false' ? fieldSays(progressing, field, value, status) : undefined;
+  };
+  return gravest(...['ready', 'isReady', 'readyToUse', 'healthy', 'available'].map(read));
+}
+
+/** `error: { message }`, `errors: [...]` or `failureMessage`. */
+export function errors(status: Fields): Signal {
+  const read = (field: string) => {
+    const value = status[field];
+    const message = typeof value === 'string' ? value : text(record(value).message) || texts(value).join('; ');
+    return message ? blocked('reports an error', { reason: 'Error', message: `${field}: ${message}` }) : undefined;
+  };
+  return gravest(...['error', 'errors', 'errorMessage', 'failureMessage'].map(read));
+}
+
+export function tally(have: number, desired: number, what: string): Verdict {
+  const summary = `${have}/${desired} ${what}`;
+  if (have >= desired) return ready(summary);
+  return progressing(summary, { reason: 'ReplicasNotReady', message: `${have} of ${desired} are ${what}` });
+}
+
+export function replicas({ spec, status: reported }: KubeObject): Signal {
+  const status = record(reported);
+  const desired = numeric(record(spec).replicas) ?? numeric(status.desiredReplicas) ?? numeric(status.replicas);
+  if (desired === undefined) return undefined;
+  // An absent counter may be zero, or one that this operator does not keep.
+  const [serving, available, updated] = ['ready', 'available', 'updated'].map((what) => {
+    const have = numeric(status[`${what}Replicas`]);
+    return have === undefined ? undefined : tally(have, desired, what);
+  });
+  // Being updated says nothing of health.
+  return gravest(serving, available, updated?.state === 'ready' ? undefined : updated);
+}

@@ -1,0 +1,129 @@
+import { conditionOf, isTrue } from '../../kubernetes/conditions.ts';
+import { count, items, record, text } from '../../kubernetes/fields.ts';
+import { byConditions, mustBe, willBe } from '../by-conditions.ts';
+import { failed, blocked, progressing, ready } from '../verdict.ts';
+import { blockedIf, conditionSignals } from './condition-signals.ts';
+import { byConvention } from './convention.ts';
+import { fieldSays, suspension, tally } from './field-signals.ts';
+import { gravest, noStatus, pausedBy, type CustomRule } from './signals.ts';
+
+export const exists: CustomRule = () => ready('exists');
+
+/** For a kind that needs no status, though a controller may write one to complain. */
+export const existsUnlessFaulted: CustomRule = (object) =>
+  gravest(exists(object), ...conditionSignals(object).signals.filter(({ state }) => state === 'blocked'));
+
+/** Argo's runs: a phase other than success or work under way is never left again. */
+export const argoRun: CustomRule = (object) => {
+  const status = record(object.status);
+  const phase = text(status.phase);
+  if (!phase) return noStatus();
+  if (phase === 'Succeeded' || phase === 'Successful') return ready(phase);
+  if (['Failed', 'Error', 'Inconclusive'].includes(phase)) return fieldSays(failed, 'phase', phase, status);
+  return gravest(fieldSays(progressing, 'phase', phase, status), suspension(object));
+};
+
+export const argoRollout: CustomRule = (object) => {
+  const status = record(object.status);
+  // With a workloadRef the template is in a Deployment, whose edits do not raise this object's generation.
+  const workload = count(record(object.metadata.annotations)['rollout.argoproj.io/workload-generation']);
+  if (count(status.workloadObservedGeneration) < workload) {
+    const message = `its controller has not seen generation ${workload} of the workload`;
+    return progressing('workload change not seen yet', { reason: 'GenerationNotObserved', message });
+  }
+  // The phase sums up the conditions, some of which stay false on a healthy Rollout.
+  if (status.phase === 'Healthy') return gravest(ready('phase Healthy'), suspension(object));
+  const verdict = byConvention(object);
+  const old = count(status.replicas) - count(status.updatedReplicas);
+  return verdict.state === 'ready' && old > 0
+    ? tally(count(status.updatedReplicas), count(status.replicas), 'updated')
+    : verdict;
+};
+
+/** Ceph's own health is apart from the operator's phase. */
+export const cephCluster: CustomRule = (object) => {
+  const ceph = record(record(object.status).ceph);
+  const health = text(ceph.health);
+  if (!health || health === 'HEALTH_OK') return byConvention(object);
+  const details = Object.entries(record(ceph.details)).map(([check, detail]) => text(record(detail).message) || check);
+  return gravest(fieldSays(blocked, 'ceph.health', health, { message: details.join('; ') }), byConvention(object));
+};
+
+export const cloudNativePgCluster: CustomRule = (object) =>
+  gravest(
+    byConvention(object),
+    record(object.metadata.annotations)['cnpg.io/reconciliationLoop'] === 'disabled'
+      ? pausedBy('the annotation cnpg.io/reconciliationLoop')
+      : undefined,
+  );
+
+/** The cluster is green before all of its nodes have joined. */
+export const elasticsearch: CustomRule = (object) => {
+  const desired = items(record(object.spec).nodeSets).reduce((sum, nodeSet) => sum + count(nodeSet.count), 0);
+  return gravest(byConvention(object), tally(count(record(object.status).availableNodes), desired, 'available'));
+};
+
+export const flaggerCanary: CustomRule = (object) =>
+  gravest(byConditions(object, { Promoted: mustBe('True') }), suspension(object));
+
+/** An OCI repository is only an address, which Flux does not reconcile. */
+export const helmRepository: CustomRule = (object) =>
+  record(object.spec).type === 'oci' ? exists(object) : byConvention(object);
+
+/** In fallback the triggers are failing, though Ready stays true. */
+export const kedaScaledObject: CustomRule = (object) =>
+  gravest(byConvention(object), blockedIf(object, 'Fallback', 'True'));
+
+/** Ready stays true while the last good model is served. */
+export const inferenceService: CustomRule = (object) => {
+  const model = record(record(object.status).modelStatus);
+  const transition = text(model.transitionStatus);
+  if (!transition || transition === 'UpToDate') return byConvention(object);
+  const verdict = transition === 'InProgress' ? progressing : blocked;
+  return gravest(byConvention(object), fieldSays(verdict, 'model', transition, record(model.lastFailureInfo)));
+};
+
+export const machineHealthCheck: CustomRule = (object) => {
+  const { currentHealthy, expectedMachines } = record(object.status);
+  if (expectedMachines === undefined && !conditionOf(object, 'RemediationAllowed')) return noStatus();
+  return tally(count(currentHealthy), count(expectedMachines), 'healthy');
+};
+
+export const openTelemetryCollector: CustomRule = (object) => {
+  const status = record(object.status);
+  // A sidecar has no Pods of its own.
+  if (record(object.spec).mode === 'sidecar') return exists(object);
+  const [, have, desired] = /^(\d+)\/(\d+)$/.exec(text(record(status.scale).statusReplicas)) ?? [];
+  return have === undefined ? byConvention(object) : tally(count(have), count(desired), 'ready');
+};
+
+export const olmSubscription: CustomRule = (object) => {
+  const status = record(object.status);
+  const state = text(status.state);
+  const faults = ['ResolutionFailed', 'InstallPlanFailed', 'BundleUnpackFailed'].map((type) =>
+    blockedIf(object, type, 'True'),
+  );
+  const installed = text(status.installedCSV);
+  // A used install plan may be pruned, and an unrelated catalog may be down: neither undoes the installation.
+  if (installed && state === 'AtLatestKnown') return gravest(ready(`${installed} installed`), ...faults);
+  if (
+    isTrue(object, 'InstallPlanPending') &&
+    conditionOf(object, 'InstallPlanPending')?.reason === 'RequiresApproval'
+  ) {
+    const approval = installed
+      ? ready(`${installed} installed`, `An upgrade to ${text(status.currentCSV)} awaits approval.`)
+      : blockedIf(object, 'InstallPlanPending', 'True');
+    return gravest(approval, ...faults) ?? noStatus();
+  }
+  const waiting = state ? fieldSays(progressing, 'state', state, status) : noStatus('nothing is installed yet');
+  return gravest(waiting, ...conditionSignals(object).signals);
+};
+
+/** For a kind whose other conditions turn true first, and could be taken for the whole story. */
+export const needs =
+  (...types: string[]): CustomRule =>
+  (object) => {
+    const verdict = byConvention(object);
+    if (verdict.state !== 'ready' && verdict.state !== 'unknown') return verdict;
+    return byConditions(object, Object.fromEntries(types.map((type) => [type, willBe('True')])));
+  };
