@@ -1,7 +1,7 @@
 import { conditionOf, conditionsOf, type Condition } from '../../kubernetes/conditions.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { blocked, failed, label, outdated, progressing, quote, ready, type Verdict } from '../verdict.ts';
-import { hasEnded } from './runs.ts';
+import { hasEnded, isRun } from './runs.ts';
 import type { Signal } from './signals.ts';
 import { toneOf, wordsOf } from './words.ts';
 
@@ -15,6 +15,9 @@ const synonym = /^(?:available|healthy|synced|reconciled)$/;
 const part =
   /\b(?:ready|available|healthy|synced|synchronized|reconciled|succeeded|success|successful|completed?|up to date|established|deployed|installed|applied|provisioned|configured|programmed|accepted|admitted|valid|active)$/;
 
+/** Types that end like a part's but need not be true. */
+const lookalike = /^(?:not|partially) |^(?:update|upgrade) available$/;
+
 /** Last words of the types that are true while the controller is at work. */
 const working =
   /\b(?:reconciling|progressing|in progress|pending|issuing|creating|provisioning|initializing|installing|deploying|starting|restarting|updating|upgrading|scaling(?: up| down)?|rolling out|deleting|terminating)$/;
@@ -25,13 +28,13 @@ const nameOf = ({ type }: Condition) => wordsOf(type.slice(type.lastIndexOf('/')
 const says = (verdict: typeof blocked, condition: Condition) => verdict(label(condition), quote(condition));
 
 /** For conditions that are bad news when true. */
-function objection(condition: Condition): Signal {
+function objection(object: KubeObject, condition: Condition): Signal {
   const name = nameOf(condition);
   const reason = toneOf(condition.reason);
   if (condition.status !== 'True') {
     return name === 'progressing' && reason === 'fault' ? says(blocked, condition) : undefined;
   }
-  if (name === 'stalled') return says(failed, condition);
+  if (name === 'stalled' || (name === 'failed' && hasEnded(object))) return says(failed, condition);
   const tone = toneOf(name);
   if (tone === 'fault' || tone === 'paused') return says(blocked, condition);
   if (name === 'not ready') return unmet(condition);
@@ -42,14 +45,20 @@ function objection(condition: Condition): Signal {
 
 /** Controllers retry, so an error is never taken as final. */
 function unmet(condition: Condition): Verdict {
-  const tone = toneOf(condition.reason) ?? toneOf(condition.message);
-  return says(tone === 'fault' || tone === 'paused' ? blocked : progressing, condition);
+  const { status, reason, message } = condition;
+  const tone = toneOf(reason === '' || reason === 'NotReady' ? message : reason);
+  const stuck = status !== 'Unknown' && (tone === 'fault' || tone === 'paused');
+  return says(stuck ? blocked : progressing, condition);
 }
 
+/** For conditions that must be true. */
 function assurance(object: KubeObject, condition: Condition): Verdict {
-  if (condition.status === 'True') return ready(label(condition));
-  const lost = nameOf(condition) === 'succeeded' && condition.status === 'False' && hasEnded(object);
-  return lost ? says(failed, condition) : unmet(condition);
+  const name = nameOf(condition);
+  if (condition.status === 'False' && name === 'succeeded' && isRun(object)) return says(failed, condition);
+  if (condition.status !== 'True') return unmet(condition);
+  // To be complete is to be over; the reason says how it went.
+  if (/\bcompleted?$/.test(name) && toneOf(condition.reason) === 'fault') return says(blocked, condition);
+  return ready(label(condition));
 }
 
 /** The conditions that must be true. Parts count only where nothing sums them up: many are optional. */
@@ -57,7 +66,7 @@ function required(conditions: Condition[]): Condition[] {
   const named = (pattern: RegExp) => conditions.filter((condition) => pattern.test(nameOf(condition)));
   const summing = named(overall);
   if (summing.length > 0) return [...summing, ...named(synonym)];
-  return named(part).filter(({ type }) => !/^(?:not|partially)/i.test(type));
+  return named(part).filter((condition) => !lookalike.test(nameOf(condition)));
 }
 
 /** What the conditions say, and whether any that were read describe an older generation. */
@@ -66,8 +75,10 @@ export function conditionSignals(object: KubeObject): { signals: Verdict[]; stal
   const wanted = required(conditions);
   const signals: Verdict[] = [];
   let stale = false;
-  for (const condition of conditions) {
-    const signal = objection(condition) ?? (wanted.includes(condition) ? assurance(object, condition) : undefined);
+  // Ready goes first, so that it gives the summary.
+  for (const condition of new Set([...wanted, ...conditions])) {
+    const signal =
+      objection(object, condition) ?? (wanted.includes(condition) ? assurance(object, condition) : undefined);
     if (!signal) continue;
     const old = outdated(object, condition.observedGeneration);
     stale ||= old !== undefined;

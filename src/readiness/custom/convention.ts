@@ -1,8 +1,9 @@
-import { record } from '../../kubernetes/fields.ts';
+import { isRecord, record } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
+import { byConditions, willBe } from '../by-conditions.ts';
 import type { Verdict } from '../verdict.ts';
 import { conditionSignals } from './condition-signals.ts';
-import { errors, flags, replicas, stateWords, suspension } from './field-signals.ts';
+import { errors, flags, listedParts, qualifiedStateWords, replicas, stateWords, suspension } from './field-signals.ts';
 import { gravest, type Signal } from './signals.ts';
 import { unrecognised } from './unrecognised.ts';
 
@@ -12,10 +13,19 @@ export function statusSignal(object: KubeObject): Signal {
   const { signals, stale } = conditionSignals(object);
   // Plain fields carry no generation, and are as old as the conditions that were written with them.
   if (stale) return gravest(...signals);
-  return gravest(...signals, stateWords(object), flags(status), errors(status), replicas(object));
+  const plain = gravest(...signals, stateWords(object), flags(status)) ?? qualifiedStateWords(object);
+  return gravest(plain, replicas(object), errors(status), listedParts(object));
 }
 
 export function byConvention(object: KubeObject): Verdict {
-  const signal = statusSignal(object);
-  return gravest(suspension(object), signal) ?? unrecognised(object);
+  const verdict = gravest(suspension(object), statusSignal(object)) ?? unrecognised(object);
+  // Crossplane's managed resources, whatever their group, are Synced well before they have a Ready condition.
+  const managed = isRecord(record(object.spec).forProvider);
+  return managed ? alsoNeeds(object, verdict, ['Ready']) : verdict;
+}
+
+/** For objects whose other conditions turn true first, and could be taken for the whole story. */
+export function alsoNeeds(object: KubeObject, verdict: Verdict, types: string[]): Verdict {
+  if (verdict.state !== 'ready' && verdict.state !== 'unknown') return verdict;
+  return byConditions(object, Object.fromEntries(types.map((type) => [type, willBe('True')])));
 }

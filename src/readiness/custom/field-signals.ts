@@ -1,4 +1,4 @@
-import { isRecord, numeric, record, text, texts } from '../../kubernetes/fields.ts';
+import { isRecord, items, numeric, record, text, texts } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { blocked, failed, progressing, ready, type Verdict } from '../verdict.ts';
 import { hasEnded, isRun } from './runs.ts';
@@ -47,15 +47,42 @@ function wordSignal(object: KubeObject, field: string, value: string, siblings: 
   }
 }
 
-/** `phase: Running`, or one level down as in `health: { status: Healthy }`. */
-export function stateWords(object: KubeObject): Signal {
-  const read = (fields: Fields, prefix: string): Signal[] =>
+/** Reads `phase: Running`, or one level down as in `health: { status: Healthy }`. */
+function wordsIn(object: KubeObject, names: RegExp): Signal {
+  const read = (fields: Fields, pattern: RegExp, prefix: string): Signal[] =>
     Object.entries(fields).flatMap(([field, value]) => {
-      if (!stateField.test(field)) return [];
-      if (isRecord(value)) return prefix ? [] : read(value, `${field}.`);
+      if (!pattern.test(field)) return [];
+      if (isRecord(value)) return prefix ? [] : read(value, stateField, `${field}.`);
       return wordSignal(object, prefix + field, text(value), fields);
     });
-  return gravest(...read(record(object.status), ''));
+  return gravest(...read(record(object.status), names, ''));
+}
+
+export const stateWords = (object: KubeObject) => wordsIn(object, stateField);
+
+/** A field such as `databaseStatus` may be about a side matter, so it is a last resort. */
+export const qualifiedStateWords = (object: KubeObject) =>
+  wordsIn(object, /^(?!last|prev|desired|target).+(?:Phase|State|Status|Health)$/);
+
+/** Lists of what happened before, where a failure stays after it is mended. */
+const log = /conditions|history|transition|phases|last|previous|recent|events|revisions|attempts|runs|jobs|backups/i;
+
+/** Members or components, listed with a state each. They can hold the whole back, but never vouch for it. */
+export function listedParts(object: KubeObject): Signal {
+  // A run may succeed in spite of a failed step.
+  if (isRun(object)) return undefined;
+  const read = (list: string, entry: Fields, index: number) =>
+    Object.keys(entry).map((field) => {
+      const value = stateField.test(field) ? text(entry[field]) : '';
+      // Not any word in -ing: a healthy member may be streaming or replicating.
+      const verdict = toneOf(value) === 'fault' ? blocked : /^(?:pending|progressing)$/i.test(value) && progressing;
+      return verdict ? fieldSays(verdict, `${list}[${text(entry.name) || index}].${field}`, value, entry) : undefined;
+    });
+  return gravest(
+    ...Object.entries(record(object.status))
+      .filter(([list]) => !log.test(list))
+      .flatMap(([list, entries]) => items(entries).map((entry, index) => gravest(...read(list, entry, index)))),
+  );
 }
 
 /** `ready: true` */

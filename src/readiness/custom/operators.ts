@@ -1,9 +1,9 @@
-import { conditionOf, isTrue } from '../../kubernetes/conditions.ts';
+import { conditionOf } from '../../kubernetes/conditions.ts';
 import { count, items, record, text } from '../../kubernetes/fields.ts';
-import { byConditions, mustBe, willBe } from '../by-conditions.ts';
-import { failed, blocked, progressing, ready } from '../verdict.ts';
+import { byConditions, mustBe } from '../by-conditions.ts';
+import { blocked, failed, progressing, quote, ready } from '../verdict.ts';
 import { blockedIf, conditionSignals } from './condition-signals.ts';
-import { byConvention } from './convention.ts';
+import { alsoNeeds, byConvention } from './convention.ts';
 import { fieldSays, suspension, tally } from './field-signals.ts';
 import { gravest, noStatus, pausedBy, type CustomRule } from './signals.ts';
 
@@ -106,24 +106,18 @@ export const olmSubscription: CustomRule = (object) => {
   const installed = text(status.installedCSV);
   // A used install plan may be pruned, and an unrelated catalog may be down: neither undoes the installation.
   if (installed && state === 'AtLatestKnown') return gravest(ready(`${installed} installed`), ...faults);
-  if (
-    isTrue(object, 'InstallPlanPending') &&
-    conditionOf(object, 'InstallPlanPending')?.reason === 'RequiresApproval'
-  ) {
+  const plan = conditionOf(object, 'InstallPlanPending');
+  if (plan?.status === 'True' && plan.reason === 'RequiresApproval') {
     const approval = installed
       ? ready(`${installed} installed`, `An upgrade to ${text(status.currentCSV)} awaits approval.`)
-      : blockedIf(object, 'InstallPlanPending', 'True');
-    return gravest(approval, ...faults) ?? noStatus();
+      : blocked('awaits approval', quote(plan));
+    return gravest(approval, ...faults);
   }
   const waiting = state ? fieldSays(progressing, 'state', state, status) : noStatus('nothing is installed yet');
   return gravest(waiting, ...conditionSignals(object).signals);
 };
 
-/** For a kind whose other conditions turn true first, and could be taken for the whole story. */
 export const needs =
   (...types: string[]): CustomRule =>
-  (object) => {
-    const verdict = byConvention(object);
-    if (verdict.state !== 'ready' && verdict.state !== 'unknown') return verdict;
-    return byConditions(object, Object.fromEntries(types.map((type) => [type, willBe('True')])));
-  };
+  (object) =>
+    alsoNeeds(object, byConvention(object), types);

@@ -5,6 +5,8 @@ import type { CustomRule } from './signals.ts';
 
 const { exists, existsUnlessFaulted, needs } = operators;
 
+const crossplanePackage = needs('Installed', 'Healthy');
+
 const byGroup: Record<string, Record<string, CustomRule>> = {
   'config.openshift.io': { ClusterOperator: openshift.clusterOperator, ClusterVersion: openshift.clusterVersion },
   'machineconfiguration.openshift.io': { MachineConfigPool: openshift.machineConfigPool },
@@ -35,7 +37,7 @@ const byGroup: Record<string, Record<string, CustomRule>> = {
   'keda.sh': { ScaledObject: operators.kedaScaledObject },
   'opentelemetry.io': { OpenTelemetryCollector: operators.openTelemetryCollector },
   'operators.coreos.com': { Subscription: operators.olmSubscription },
-  'pkg.crossplane.io': { Provider: needs('Installed', 'Healthy') },
+  'pkg.crossplane.io': { Provider: crossplanePackage, Configuration: crossplanePackage, Function: crossplanePackage },
   'postgresql.cnpg.io': { Cluster: operators.cloudNativePgCluster },
   'rabbitmq.com': { RabbitmqCluster: needs('AllReplicasReady', 'ClusterAvailable') },
   'serving.kserve.io': { InferenceService: operators.inferenceService },
