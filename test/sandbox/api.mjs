@@ -118,19 +118,19 @@ export function createApi({ request, stream }, { controllers }) {
       return name;
     },
 
-    /** Creates a CRD that accepts any fields, and resolves to `{ apiVersion, kind, definition }` once it is served. */
+    /** Creates a CRD that accepts any fields, and resolves to `{ apiVersion, kind }` once it is served. */
     async defineKind({ group, kind, version = 'v1', scope = 'Namespaced', status = true, ...names }) {
       const { plural = `${kind.toLowerCase()}s` } = names;
       const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
       const served = { name: version, served: true, storage: true, schema, subresources: status ? { status: {} } : {} };
-      const definition = await api.create({
+      await api.create({
         ...reference('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${plural}.${group}`),
         spec: { group, scope, names: { ...names, kind, plural }, versions: [served] },
       });
       const like = { apiVersion: `${group}/${version}`, kind };
       discovered.delete(`${like.apiVersion} ${kind}`);
       await until(() => api.list(like).catch(ignoreStatus(404, 429, 503)), `${kind} to be served`);
-      return { ...like, definition };
+      return like;
     },
   };
   return api;

@@ -44,8 +44,10 @@ export async function tool(name) {
   return join(await environment(packagesOf[name]), 'bin', name);
 }
 
+/** The command line of code-server. Its own launcher takes whichever Node is on PATH, and splits paths at spaces. */
 export async function codeServer(version = newestEditor) {
-  return join(await environment([`code-server=${version}`]), 'bin', 'code-server');
+  const prefix = await environment([`code-server=${version}`]);
+  return [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
 }
 
 export async function chromium() {

@@ -1,0 +1,8 @@
+// Installs every program that the tests use, ahead of their first use.
+import { chromium, codeServer, exitOnMissingPrerequisite, oldestEditor, tool } from './tools.mjs';
+
+exitOnMissingPrerequisite();
+for (const name of ['node', 'kube-apiserver', 'openssl', 'helm']) await tool(name);
+await codeServer();
+await codeServer(oldestEditor);
+await chromium();
