@@ -103,7 +103,8 @@ export async function startCluster({ controllers = false, address = '127.0.0.1' 
     },
 
     async stop() {
-      await Promise.all(parts.splice(0).map((part) => part.stop()));
+      // In reverse, because a request that arrives after etcd has gone hangs for half a minute.
+      for (const part of parts.splice(0).reverse()) await part.stop();
       await cluster.stopApiServer();
       client.close();
       await rm(folder, { recursive: true, force: true, maxRetries: 3 });
