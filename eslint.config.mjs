@@ -23,7 +23,7 @@ export default defineConfig(
     rules: { 'no-restricted-imports': ['error', { patterns: [editorOnly] }] },
   },
   {
-    files: ['src/{kubernetes,readiness,diagnosis,report}/**/*.ts'],
+    files: ['src/{kubernetes,text,readiness,diagnosis,report}/**/*.ts'],
     rules: {
       'no-restricted-imports': ['error', { patterns: [editorOnly, io] }],
       'no-restricted-globals': ['error', 'process', 'fetch', 'performance', 'setTimeout', 'setInterval'],

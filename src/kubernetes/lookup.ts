@@ -1,5 +1,7 @@
 import type { Api, Event, Pod } from './api.ts';
-import type { KubeObject } from './object.ts';
+import type { ResourceType } from './kinds.ts';
+import type { KubeObject, Metadata } from './object.ts';
+import type { LabelSelector } from './selector.ts';
 
 export interface LogRequest {
   pod: Pod;
@@ -19,20 +21,14 @@ export interface LogRequest {
 export interface Lookup {
   /** `null` when there is no such object. */
   get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string): Api[K] | null | undefined;
-  /** What `owner` owns. `selector` covers at least those, and keeps the read small. */
-  owned<K extends keyof Api>(kind: K, owner: KubeObject, selector: string): Api[K][] | undefined;
-  labelled<K extends keyof Api>(
-    kind: K,
-    namespace: string | undefined,
-    labels: Record<string, unknown>,
-  ): Api[K][] | undefined;
-  all<K extends keyof Api>(kind: K, namespace: string | undefined): Api[K][] | undefined;
-  /** Names alone, to find a near match. */
-  names(kind: keyof Api, namespace: string | undefined): string[];
+  /** With no selector, every object of the kind. */
+  list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector): Api[K][] | undefined;
+  /** The names and labels of some objects of a kind, read once, to find a near match. */
+  survey(kind: keyof Api | ResourceType, namespace: string | undefined): Metadata[];
   warnings(object: KubeObject): Event[];
   /** Normal Events too, which costs more. */
   events(object: KubeObject): Event[];
   logs(request: LogRequest): string[] | undefined;
-  /** Whether some answer given so far is still on its way. */
+  /** Whether some object asked for so far is still on its way. */
   readonly pending: boolean;
 }
