@@ -1,0 +1,65 @@
+import { conditionOf, conditionsOf } from '../kubernetes/conditions.ts';
+import { record } from '../kubernetes/fields.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import { isSecret } from '../kubernetes/secrets.ts';
+import { label, outdated, progressing, quote, unknown, type Verdict } from './verdict.ts';
+
+/** A compiled JSONPath or CEL test. */
+export interface Expression {
+  type: 'expression';
+  /** As the user wrote it. */
+  text: string;
+  /** `detail` follows the text in a sentence: "is false". `unanswerable`: the expression does not fit the object. */
+  test(object: KubeObject): { met: boolean; detail: string; unanswerable?: boolean };
+}
+
+export interface ConditionGoal {
+  type: 'condition';
+  text: string;
+  condition: string;
+  status: string;
+  reason?: string;
+}
+
+export type Goal = { type: 'ready' | 'create' | 'delete'; text: string } | ConditionGoal | Expression;
+
+export const readsStatus = (goal: Goal) => goal.type !== 'expression' || /\bstatus\b|\.\./.test(goal.text);
+
+/** A goal in words that are safe to show: an expression on a Secret may spell out a value. */
+export const goalText = (goal: Goal, object: KubeObject) =>
+  goal.type === 'expression' && isSecret(object) ? 'the expression' : goal.text;
+
+function unmetCondition(object: KubeObject, goal: ConditionGoal): Verdict | undefined {
+  const condition = conditionOf(object, goal.condition);
+  if (!condition) {
+    const types = conditionsOf(object).map(({ type }) => type);
+    const others = types.length > 0 ? `; it has ${types.join(', ')}` : '';
+    return progressing(`no ${goal.condition} condition`, {
+      reason: 'ConditionMissing',
+      message: `no ${goal.condition} condition has been reported${others}`,
+    });
+  }
+  const old = outdated(object, condition.observedGeneration);
+  if (old) return old;
+  if (condition.status !== goal.status) return progressing(label(condition), quote(condition));
+  if (goal.reason === undefined || goal.reason.toLowerCase() === condition.reason.toLowerCase()) return undefined;
+  return progressing(`${label(condition)}, but not with reason ${goal.reason}`, quote(condition));
+}
+
+function unmetExpression(object: KubeObject, goal: Expression): Verdict | undefined {
+  const named = goal.text.includes('conditions')
+    ? conditionsOf(object).filter(({ type }) => goal.text.includes(type))
+    : [];
+  const old = named.map((condition) => outdated(object, condition.observedGeneration)).find(Boolean);
+  if (old) return old;
+  const { met, detail, unanswerable } = goal.test(object);
+  if (met) return undefined;
+  const message = `${goalText(goal, object)} ${isSecret(object) ? 'is not met' : detail}`;
+  return (unanswerable ? unknown : progressing)('goal not met', { reason: 'GoalNotMet', message });
+}
+
+/** Why an object does not meet a condition or an expression, or `undefined` if it does. */
+export function unmet(object: KubeObject, goal: ConditionGoal | Expression): Verdict | undefined {
+  const old = readsStatus(goal) ? outdated(object, record(object.status).observedGeneration) : undefined;
+  return old ?? (goal.type === 'condition' ? unmetCondition(object, goal) : unmetExpression(object, goal));
+}

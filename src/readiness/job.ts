@@ -1,0 +1,26 @@
+import type { Api } from '../kubernetes/api.ts';
+import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
+import { count } from '../kubernetes/fields.ts';
+import { groupKind, type KubeObject } from '../kubernetes/object.ts';
+import { blocked, failed, progressing, quote, ready, type Rule } from './verdict.ts';
+
+export const isJob = (object: KubeObject) => groupKind(object) === 'Job.batch';
+
+export const jobFailure = (job: KubeObject) =>
+  [conditionOf(job, 'Failed'), conditionOf(job, 'FailureTarget')].find((condition) => condition?.status === 'True');
+
+/** Whether this is a Job whose result is known. */
+export const isDecidedJob = (object: KubeObject) =>
+  isJob(object) && (isTrue(object, 'Complete') || jobFailure(object) !== undefined);
+
+export const job: Rule<Api['Job']> = (object) => {
+  const { spec, status } = object;
+  if (isTrue(object, 'Complete')) return ready('Complete');
+  const failure = jobFailure(object);
+  if (failure) return failed(failure.reason || 'Failed', quote(failure));
+  const tries = count(status?.failed) ? `, ${count(status?.failed)} failed` : '';
+  const summary = `${count(status?.succeeded)}/${count(spec?.completions ?? 1)} complete${tries}`;
+  return spec?.suspend
+    ? blocked(summary, { reason: 'Suspended', message: 'the Job is suspended' })
+    : progressing(summary);
+};

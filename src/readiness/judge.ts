@@ -1,0 +1,79 @@
+import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
+import type { Lookup } from '../kubernetes/lookup.ts';
+import { groupKind, isTerminating, type KubeObject } from '../kubernetes/object.ts';
+import { isFinishedPod } from '../kubernetes/pod.ts';
+import { goalText, readsStatus, unmet, type Goal } from './goal.ts';
+import { isJob, jobFailure } from './job.ts';
+import { applyRule, type RuleContext } from './rules.ts';
+import { failed, progressing, quote, ready, terminating, type Verdict } from './verdict.ts';
+
+export interface Goals {
+  /** All must hold. */
+  for: Goal[];
+  /** Any one fails the wait. */
+  failOn: Goal[];
+}
+
+export interface JudgeContext extends RuleContext {
+  /** For what explains a verdict but cannot make it ready, so that nothing waits on it. */
+  evidence: Lookup;
+}
+
+export const wantsDeletion = (goals: Goals) => goals.for.some(({ type }) => type === 'delete');
+
+/** Whether the object's status is final. */
+function isFinished(object: KubeObject): boolean {
+  if (groupKind(object) === 'Pod') return isFinishedPod(object as never);
+  return isJob(object) && (isTrue(object, 'Complete') || isTrue(object, 'Failed'));
+}
+
+function unmetGoal(object: KubeObject, goal: Goal, context: JudgeContext): Verdict | undefined {
+  if (goal.type === 'condition' || goal.type === 'expression') return unmet(object, goal);
+  if (goal.type === 'delete') return progressing('still exists');
+  if (goal.type === 'create') return undefined;
+  const verdict = applyRule(object, context);
+  return verdict.state === 'ready' ? undefined : verdict;
+}
+
+/** Adds what the kind's rule knows to a condition or an expression that is not met: it may be stuck, or out of reach. */
+function inLightOfRule(object: KubeObject, goal: Goal, verdict: Verdict, context: JudgeContext): Verdict {
+  if (!readsStatus(goal) || verdict.state === 'unknown') return verdict;
+  const rule = applyRule(object, { ...context, lookup: context.evidence });
+  const findings = [...verdict.findings, ...(rule.state === 'unknown' ? [] : rule.findings)];
+  if (isFinished(object)) {
+    const message = `it has finished (${rule.summary}), so it can no longer meet ${goal.text}`;
+    return failed(rule.summary, { reason: 'GoalUnreachable', message }, ...findings);
+  }
+  // A failing Job has yet to write its last status, which may be what the goal waits for.
+  const mayYetMeet = isJob(object) && !(goal.type === 'condition' && /^(complete|success)/i.test(goal.condition));
+  const isStuck = rule.state === 'blocked' || (rule.state === 'failed' && !mayYetMeet);
+  return { ...verdict, state: isStuck ? rule.state : verdict.state, findings, recheckAt: rule.recheckAt };
+}
+
+function failure(object: KubeObject, goal: Goal): Verdict {
+  const condition = goal.type === 'condition' && conditionOf(object, goal.condition);
+  const finding = { reason: 'FailOn', message: `it meets failOn: ${goalText(goal, object)}` };
+  return failed('meets failOn', finding, ...(condition ? [quote(condition)] : []));
+}
+
+/** How an object that exists stands against a wait's goals. */
+export function judge(object: KubeObject, goals: Goals, context: JudgeContext): Verdict {
+  const fatal = goals.failOn.find((goal) => !unmetGoal(object, goal, context));
+  if (fatal) return failure(object, fatal);
+
+  const isAboutDeletion = ({ type, text }: Goal) => type !== 'delete' && /deletion|terminating/i.test(text);
+  const isFailedJob =
+    isJob(object) && jobFailure(object) && goals.for.some(({ type }) => type !== 'delete' && type !== 'create');
+  if (isTerminating(object) && !isFailedJob && !goals.for.some(isAboutDeletion)) return terminating('being deleted');
+
+  const byRule = goals.for.some(({ type }) => type === 'ready') ? applyRule(object, context) : undefined;
+  if (byRule && byRule.state !== 'ready') return byRule;
+  for (const goal of goals.for) {
+    const verdict = goal.type === 'ready' ? undefined : unmetGoal(object, goal, context);
+    if (verdict) return goal.type === 'delete' ? verdict : inLightOfRule(object, goal, verdict, context);
+  }
+  return (
+    byRule ??
+    ready(goals.for.map((goal) => (goal.type === 'create' ? 'exists' : `meets ${goalText(goal, object)}`)).join(', '))
+  );
+}

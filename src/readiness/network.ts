@@ -1,0 +1,81 @@
+import type { Api } from '../kubernetes/api.ts';
+import { isTrue } from '../kubernetes/conditions.ts';
+import { items, record, text } from '../kubernetes/fields.ts';
+import type { Lookup } from '../kubernetes/lookup.ts';
+import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
+import { podTemplateOf } from '../kubernetes/pod.ts';
+import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
+import { plural } from '../text/words.ts';
+import { outdated, progressing, ready, type Rule } from './verdict.ts';
+import { desiredReplicas } from './workload-pods.ts';
+
+type Service = Api['Service'];
+
+export const addressOf = ({ status }: Service | Api['Ingress']) =>
+  items(status?.loadBalancer?.ingress)
+    .map(({ ip, hostname }) => text(ip) || text(hostname))
+    .find(Boolean);
+
+export const selectsPods = ({ spec }: Service) =>
+  spec?.type !== 'ExternalName' && Object.keys(record(spec?.selector)).length > 0;
+
+export const podSelectorOf = ({ spec }: Service) => ({ matchLabels: spec?.selector as Record<string, string> });
+
+export const workloadsIn = (namespace: string | undefined, lookup: Lookup): KubeObject[] =>
+  (['Deployment', 'StatefulSet', 'DaemonSet'] as const).flatMap(
+    (kind): KubeObject[] => lookup.list(kind, namespace) ?? [],
+  );
+
+/** The workloads whose Pods a Service would select. */
+export function workloadsBehind(service: Service, lookup: Lookup): KubeObject[] {
+  const selector = requirementsOf(podSelectorOf(service));
+  return workloadsIn(service.metadata.namespace, lookup).filter((workload) =>
+    matchesLabels(selector, podTemplateOf(workload)?.metadata?.labels),
+  );
+}
+
+/** How many endpoints serve, or `undefined` if neither EndpointSlices nor Pods can be read. */
+export function servingEndpoints(service: Service, lookup: Lookup): number | undefined {
+  const { namespace, name } = service.metadata;
+  const slices = lookup.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
+  if (slices) {
+    const endpoints = slices.flatMap((slice) => items(slice.endpoints));
+    return endpoints.filter(({ conditions: is }) => (is?.serving ?? is?.ready ?? true) && !is?.terminating).length;
+  }
+  if (lookup.pending) return undefined;
+  return lookup
+    .list('Pod', namespace, podSelectorOf(service))
+    ?.filter((pod) => isTrue(pod, 'Ready') && !isTerminating(pod)).length;
+}
+
+const isScaledToZero = (workload: KubeObject) =>
+  desiredReplicas(workload) === 0 &&
+  (workload.kind !== 'DaemonSet' || !outdated(workload, record(workload.status).observedGeneration ?? 0));
+
+export const service: Rule<Service> = (object, { lookup }) => {
+  const serving = selectsPods(object) ? servingEndpoints(object, lookup) : undefined;
+  const notes: string[] = [];
+  if (serving === 0) {
+    const workloads = workloadsBehind(object, lookup);
+    if (workloads.length === 0 || !workloads.every(isScaledToZero)) return progressing('no serving endpoint');
+    notes.push('No endpoint: its workload is scaled to zero.');
+  }
+  if (object.spec?.type !== 'LoadBalancer')
+    return ready(serving === undefined ? 'exists' : plural(serving, 'endpoint'), ...notes);
+  const address = addressOf(object);
+  return address ? ready(address, ...notes) : progressing('no address');
+};
+
+export const ingress: Rule<Api['Ingress']> = (object) => {
+  const address = addressOf(object);
+  return address ? ready(address) : progressing('no address');
+};
+
+export const endpointSlice: Rule<Api['EndpointSlice']> = ({ endpoints }) => {
+  const readyCount = items(endpoints).filter(({ conditions }) => conditions?.ready !== false).length;
+  if (readyCount > 0) return ready(plural(readyCount, 'endpoint'));
+  return progressing('no ready address', {
+    reason: 'NoReadyAddress',
+    message: `none of its ${plural(items(endpoints).length, 'endpoint')} is ready`,
+  });
+};

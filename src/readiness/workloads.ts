@@ -1,0 +1,89 @@
+import type { Api } from '../kubernetes/api.ts';
+import { conditionOf, type Condition } from '../kubernetes/conditions.ts';
+import { count, record } from '../kubernetes/fields.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import { isFinishedPod } from '../kubernetes/pod.ts';
+import { plural } from '../text/words.ts';
+import { pod } from './pod.ts';
+import { blocked, failed, outdated, progressing, quote, ready, type Rule, type Verdict } from './verdict.ts';
+import { desiredReplicas, partitionOf, podsOf } from './workload-pods.ts';
+
+/** What holds for any workload: its generation is seen before `rule`, and its Pods are settled after. */
+function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
+  return (object, context) => {
+    const verdict = outdated(object, count(record(object.status).observedGeneration)) ?? rule(object, context);
+    // Asked for before they are needed, so that the last status write is not followed by a list.
+    const { current, terminating } = podsOf(object, context.lookup);
+    if (verdict.state !== 'ready') return verdict;
+
+    const desired = desiredReplicas(object);
+    const pods = current.filter((each) => !isFinishedPod(each)).map((each) => pod(each, context));
+    const settled = pods.filter(({ state }) => state === 'ready').length;
+    if (settled < pods.length && settled < desired) {
+      const recheckAt = pods.reduce((soonest, each) => Math.min(soonest, each.recheckAt ?? Infinity), Infinity);
+      return { ...progressing(`${settled}/${desired} settled`), recheckAt };
+    }
+    if (terminating.length === 0) return verdict;
+    const leaving = `${plural(terminating.length, 'old Pod')} still terminating`;
+    return context.drained ? progressing(leaving) : { ...verdict, notes: [...verdict.notes, `${leaving}.`] };
+  };
+}
+
+/** Ready when the workload has the Pods it wants, all available, and no others. */
+function byCounts(desired: number, total: number, available: number, toUpdate = 0): Verdict {
+  const summary = `${available}/${desired} available`;
+  if (toUpdate > 0 && total > 0) return progressing(`${summary}, ${toUpdate} to update`);
+  if (total > desired) return progressing(`${summary}, ${plural(total - desired, 'old Pod')} to go`);
+  if (toUpdate > 0 || total < desired || available !== desired) return progressing(summary);
+  return desired === 0 ? ready(summary, 'Scaled to zero.') : ready(summary);
+}
+
+export function missedDeadline(object: KubeObject): Condition | undefined {
+  const condition = object.kind === 'Deployment' ? conditionOf(object, 'Progressing') : undefined;
+  return condition?.reason === 'ProgressDeadlineExceeded' ? condition : undefined;
+}
+
+export const deployment = workload<Api['Deployment']>((object, { inheritedDeadline }) => {
+  const { spec, status } = object;
+  const desired = desiredReplicas(object);
+  const toUpdate = desired - count(status?.updatedReplicas);
+  const verdict = byCounts(desired, count(status?.replicas), count(status?.availableReplicas), toUpdate);
+  if (verdict.state === 'ready') return verdict;
+  if (spec?.paused) {
+    const hint = `Applying again will not resume it: kubectl rollout resume deployment/${object.metadata.name}`;
+    return blocked(verdict.summary, { reason: 'DeploymentPaused', message: 'the rollout is paused', hint });
+  }
+  const deadline = missedDeadline(object);
+  return deadline ? (inheritedDeadline ? blocked : failed)(verdict.summary, quote(deadline)) : verdict;
+});
+
+export const replicaSet = workload<Api['ReplicaSet']>((object) =>
+  byCounts(desiredReplicas(object), count(object.status?.replicas), count(object.status?.availableReplicas)),
+);
+
+function notingOldRevision(verdict: Verdict, behind: number, why: string): Verdict {
+  if (verdict.state !== 'ready' || behind <= 0) return verdict;
+  return ready(verdict.summary, `${plural(behind, 'Pod')} on an old revision: ${why}.`);
+}
+
+const onDelete = 'the update strategy is OnDelete';
+
+export const statefulSet = workload<Api['StatefulSet']>((object) => {
+  const { status } = object;
+  const desired = desiredReplicas(object);
+  const partition = partitionOf(object);
+  const behind = desired - count(status?.updatedReplicas);
+  const available = Math.min(count(status?.readyReplicas), count(status?.availableReplicas));
+  const verdict = byCounts(desired, count(status?.replicas), available, behind - partition);
+  return notingOldRevision(verdict, behind, partition === Infinity ? onDelete : `the partition is ${partition}`);
+});
+
+export const daemonSet = workload<Api['DaemonSet']>((object) => {
+  const { spec, status } = object;
+  const desired = desiredReplicas(object);
+  if (desired === 0) return ready('0 scheduled', 'No node matches its selector and tolerations.');
+  const behind = desired - count(status?.updatedNumberScheduled);
+  const toUpdate = spec?.updateStrategy?.type === 'OnDelete' ? 0 : behind;
+  const verdict = byCounts(desired, desired, Math.min(count(status?.numberAvailable), desired), toUpdate);
+  return notingOldRevision(verdict, behind, onDelete);
+});
