@@ -1,0 +1,102 @@
+import type { Event, Pod } from '../kubernetes/api.ts';
+import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
+import { items, text, time } from '../kubernetes/fields.ts';
+import { claimNames, reportedContainers } from '../kubernetes/pod.ts';
+import { quote } from '../readiness/verdict.ts';
+import { fault, remark, type Cause, type Diagnoser, type Evidence } from './cause.ts';
+import { diagnoseMountedClaim } from './claim.ts';
+import { diagnoseContainer } from './container.ts';
+import { currentEvents, eventCause, eventMessage, lastSeen } from './events.ts';
+import { brokenReferences, secretMasker } from './references.ts';
+import { diagnoseScheduling, nodeTrouble } from './scheduling.ts';
+
+// The Pod's status and its containers' causes already say what these say, and say whether it still holds.
+const toldByStatus =
+  /^(FailedScheduling|Unhealthy|BackOff|Failed|InspectFailed|ErrImageNeverPull|FailedPostStartHook|Evicted|NodeNotReady)$/;
+const harmless =
+  /^(DNSConfigForming|MissingClusterDNS|FailedToRetrieveImagePullSecret|ProbeWarning|InvalidEnvironmentVariableNames)$/;
+
+function isMended(event: Event, pod: Pod, { lookup }: Evidence): boolean {
+  const [, kind, name] = /(secret|configmap) "([^"]+)" not found/.exec(eventMessage(event)) ?? [];
+  if (name && lookup.get(kind === 'secret' ? 'Secret' : 'ConfigMap', pod.metadata.namespace, name)) return true;
+  // The kubelet updates no status while it pulls, so only an Event shows that it got past volumes and sandbox.
+  return lookup
+    .events(pod)
+    .some((other) => /^Pull(ing|ed)$/.test(text(other.reason)) && lastSeen(other) > lastSeen(event));
+}
+
+function currentWarnings(pod: Pod, evidence: Evidence): Cause[] {
+  const containers = reportedContainers(pod).map(({ status }) => status);
+  const starts = containers.flatMap(({ state }) => [state?.running?.startedAt, state?.terminated?.startedAt]).map(time);
+  const isStarting = !containers.some(({ state }) => state?.running ?? state?.terminated);
+  const isPastSetup =
+    isTrue(pod, 'PodReadyToStartContainers') ||
+    !isStarting ||
+    containers.some(({ state }) => !/^(ContainerCreating|PodInitializing|)$/.test(text(state?.waiting?.reason)));
+  const events = currentEvents(evidence.lookup.warnings(pod), Math.max(0, ...starts)).filter((event) => {
+    const reason = text(event.reason);
+    if (toldByStatus.test(reason) && (isPastSetup || reason !== 'Failed')) return false;
+    if (/Mount|Volume|SandBox|Network/.test(reason) && isPastSetup) return false;
+    return isPastSetup || !isMended(event, pod, evidence);
+  });
+  const specific = events.filter((event) => !eventMessage(event).startsWith('Unable to attach or mount volumes'));
+  const masker = events.length > 0 && secretMasker(pod.spec, pod.metadata.namespace, evidence.lookup);
+  return (masker ? (specific.length > 0 ? specific : events) : [])
+    .map((event) => eventCause(event, isStarting && !harmless.test(text(event.reason))))
+    .map((cause) => ({ ...cause, message: masker ? masker(cause.message) : '' }));
+}
+
+function unmetGates(pod: Pod): Cause[] {
+  return items(pod.spec?.readinessGates).flatMap(({ conditionType }) => {
+    const type = text(conditionType);
+    const condition = conditionOf(pod, type);
+    if (condition?.status === 'True') return [];
+    const message = condition
+      ? `readiness gate ${quote(condition).message}`
+      : `nothing has set readiness gate "${type}"`;
+    return [remark('ReadinessGatesNotReady', message, { culprit: { key: 'conditionType', value: type } })];
+  });
+}
+
+/** Whether the kubelet's or the scheduler's words only repeat a broken reference that we can name better. */
+const repeats = ({ reason, message }: Cause, references: Cause[]) =>
+  /^(CreateContainerConfigError|FailedMount|Failed)$/.test(reason) &&
+  references.some(({ culprit }) => culprit && message.split(/[\s"/]/).includes(culprit.value));
+
+function failedPod(pod: Pod, containers: Cause[]): Cause[] {
+  const [reason, message] = [text(pod.status?.reason), text(pod.status?.message)];
+  if (reason) return [fault(reason, message ? `${reason}: ${message}` : reason)];
+  const disruption = conditionOf(pod, 'DisruptionTarget');
+  return disruption?.status === 'True' ? [fault(disruption.reason, quote(disruption).message)] : containers;
+}
+
+export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
+  const { metadata, spec, status } = pod;
+  if (status?.phase === 'Succeeded') return [];
+  const reported = reportedContainers(pod);
+  const containers = reported.flatMap((container) => diagnoseContainer(pod, container, evidence));
+  if (status?.phase === 'Failed') return failedPod(pod, containers);
+  if (isTrue(pod, 'Ready')) return containers;
+  const node = nodeTrouble(pod, evidence.lookup);
+  // What a lost node last said of its containers no longer holds.
+  if (node.some(({ blocking }) => blocking)) return node;
+
+  const isStarting = reported.length === 0 || reported.some(({ status }) => status.state?.waiting);
+  const references = isStarting ? brokenReferences(spec, metadata.namespace, evidence.lookup) : [];
+  const claims = isStarting
+    ? claimNames(pod).flatMap((name) => diagnoseMountedClaim(name, metadata.namespace, evidence))
+    : [];
+  const isPlaced = Boolean(spec?.nodeName) || reported.length > 0 || isTrue(pod, 'PodScheduled');
+  const scheduling = (isPlaced ? [] : diagnoseScheduling(pod, evidence)).filter(
+    ({ reason, message }) =>
+      claims.length === 0 || !(reason === 'NotScheduled' || /persistentvolumeclaim/i.test(message)),
+  );
+  const told = [...containers, ...currentWarnings(pod, evidence)].filter((cause) => !repeats(cause, references));
+  const causes = [...node, ...scheduling, ...claims, ...references, ...told, ...unmetGates(pod)];
+  if (causes.length > 0) return causes;
+  const condition = conditionOf(pod, 'Ready');
+  if (reported.some(({ status }) => status.state?.waiting))
+    return [remark('ContainerCreating', 'its containers are being created')];
+  if (condition) return [remark(condition.reason || 'NotReady', quote(condition).message)];
+  return [remark('Pending', 'the kubelet has not reported on it yet')];
+};
