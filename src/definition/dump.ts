@@ -1,0 +1,56 @@
+import { InputError } from '../input/error.ts';
+import { limits } from '../input/limits.ts';
+import { parseDocuments } from '../input/yaml.ts';
+import { record, text } from '../kubernetes/fields.ts';
+import { ownersOf, type KubeObject } from '../kubernetes/object.ts';
+import { matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
+import { entriesOf } from './objects.ts';
+import type { Target } from './targets.ts';
+
+/** The objects in the output of `kubectl get -o yaml` or `-o json`. */
+export function parseDump(source: string, file: string): KubeObject[] {
+  const entries = parseDocuments(source, file)
+    .flat()
+    .flatMap((document) => entriesOf(document));
+  if (entries.length === 0) throw new InputError(`${file} holds no Kubernetes object.`);
+  if (entries.length > limits.objects)
+    throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+  return entries.map(({ value }, index) => {
+    const { apiVersion, kind, metadata } = record(value);
+    const { name, namespace } = record(metadata);
+    if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !kind || !text(name)) {
+      throw new InputError(
+        `${file}: entry ${index + 1} is not a Kubernetes object: it needs apiVersion, kind and metadata.name.`,
+      );
+    }
+    const identity = { name: text(name), namespace: text(namespace) || undefined };
+    return {
+      ...record(value),
+      apiVersion,
+      kind,
+      metadata: { ...record(metadata), ...identity, managedFields: undefined },
+    };
+  });
+}
+
+/** What `inspect` judges when it is given no target: each object that has no owner in the dump, bar Events. */
+export function topLevelTargets(objects: KubeObject[], wait: Target): Target[] {
+  const uids = new Set(objects.map(({ metadata }) => metadata.uid).filter(Boolean));
+  const labels = wait.selector ? parseLabelSelector(wait.selector) : [];
+  const isInScope = ({ metadata }: KubeObject) =>
+    (wait.allNamespaces || !metadata.namespace || metadata.namespace === wait.namespace) &&
+    matchesLabels(labels, metadata.labels);
+  return objects
+    .filter(
+      (object) => object.kind !== 'Event' && isInScope(object) && !ownersOf(object).some(({ uid }) => uids.has(uid)),
+    )
+    .map(({ apiVersion, kind, metadata: { name, namespace } }) => ({
+      ...wait,
+      includes: undefined,
+      kinds: [{ apiVersion, kind }],
+      name,
+      namespace: namespace ?? '',
+      allNamespaces: false,
+      min: 1,
+    }));
+}

@@ -1,0 +1,56 @@
+import { InputError } from '../input/error.ts';
+import { descend, locator, outline, type OutlineNode } from '../input/outline.ts';
+import { parseYaml } from '../input/yaml.ts';
+import { isRecord, record, text } from '../kubernetes/fields.ts';
+import { messageOf } from '../text/words.ts';
+import { readTaskOptions, type TaskQuery } from './playbook-task.ts';
+
+/** A `k8s_info` task of a playbook. */
+export interface PlaybookTask {
+  name: string;
+  line: number;
+  /** Throws an `InputError` if the task cannot be run as it is written. */
+  read(): TaskQuery;
+}
+
+const moduleNames = ['k8s_info', 'kubernetes.core.k8s_info', 'community.kubernetes.k8s_info'];
+const defaultsGroups = ['group/k8s', 'group/kubernetes.core.k8s'];
+/** In the order in which Ansible runs them. Handlers and rescues run only on occasion, and are left out. */
+const taskLists = ['pre_tasks', 'tasks', 'post_tasks', 'block', 'always'];
+
+/** Options are a mapping, or `key=value` pairs on one line. */
+function optionsIn(value: unknown): Record<string, unknown> {
+  if (typeof value !== 'string') return record(value);
+  const pairs = value.matchAll(/(\w+)=(?:"([^"]*)"|'([^']*)'|(\{\{.*?\}\}|\S*))/g);
+  return Object.fromEntries([...pairs].map(([, key, ...forms]) => [key!, forms.find((form) => form !== undefined)]));
+}
+
+/** The `k8s_info` tasks of a playbook or a task list, in order. */
+export function parsePlaybook(source: string, file: string): PlaybookTask[] {
+  const { documents, events } = parseYaml(source, file);
+  const roots = outline(events, source);
+  const locate = locator(source, file, file);
+  const tasks: PlaybookTask[] = [];
+
+  function visit(entry: unknown, node: OutlineNode, inherited: Record<string, unknown>): void {
+    if (Array.isArray(entry)) return entry.forEach((each, index) => visit(each, descend(node, index), inherited));
+    if (!isRecord(entry)) return;
+    const own = [...defaultsGroups, ...moduleNames].map((key) => record(record(entry.module_defaults)[key]));
+    const defaults = Object.assign({}, inherited, ...own) as Record<string, unknown>;
+    for (const key of taskLists) if (Array.isArray(entry[key])) visit(entry[key], descend(node, key), defaults);
+    const moduleName = moduleNames.find((name) => name in entry);
+    if (moduleName === undefined) return;
+    const { line } = locate(node);
+    const read = () => {
+      try {
+        return readTaskOptions({ ...defaults, ...record(entry.args), ...optionsIn(entry[moduleName]) });
+      } catch (error) {
+        throw new InputError(`${file}:${line}: ${messageOf(error)}`);
+      }
+    };
+    tasks.push({ name: text(entry.name) || moduleName, line, read });
+  }
+
+  documents.forEach((document, index) => visit(document, roots[index]!, {}));
+  return tasks;
+}

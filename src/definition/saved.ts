@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import * as v from 'valibot';
+import { InputError } from '../input/error.ts';
+import { readText } from '../input/text.ts';
+import { parseYaml } from '../input/yaml.ts';
+import { groupKind } from '../kubernetes/object.ts';
+import type { UserRule } from '../readiness/rules.ts';
+import { suggesting } from '../text/near-match.ts';
+import { listed, messageOf } from '../text/words.ts';
+import { parseExpression } from './goals/parse.ts';
+import { closedObject, definitionSchema, validate, type Definition } from './schema.ts';
+
+export const savedFileName = 'kubeready.yaml';
+
+const expression = (description: string) => v.pipe(v.string('a CEL expression'), v.description(description));
+
+const ruleSchema = closedObject({
+  apiVersion: v.pipe(v.string('text'), v.description('The rule holds for every version of this group.')),
+  kind: v.string('text'),
+  inProgress: v.optional(expression('Tested first. True: the object is progressing.')),
+  failed: v.optional(expression('Tested second. True: the object has failed.')),
+  current: expression('Tested last. True: the object is ready.'),
+});
+
+export const savedSchema = closedObject({
+  version: v.optional(v.literal(1, '1, the only version that this Kube Ready reads')),
+  waits: v.nullish(v.record(v.string(), definitionSchema, 'a mapping of names to waits')),
+  rules: v.nullish(v.array(ruleSchema, 'a list')),
+});
+
+export type RuleDefinition = v.InferInput<typeof ruleSchema>;
+
+export interface Saved {
+  /** The folder that holds the file, from which its paths start. */
+  folder: string;
+  waits: Map<string, Definition>;
+  rules: RuleDefinition[];
+}
+
+export function parseSaved(source: string, folder: string): Saved {
+  const documents = parseYaml(source, savedFileName, { uniqueKeys: true }).documents.filter((each) => each !== null);
+  if (documents.length > 1)
+    throw new InputError(`${savedFileName}: it must hold one YAML document, not ${documents.length}.`);
+  const { waits, rules } = validate(savedSchema, documents[0] ?? {}, savedFileName);
+  return { folder, waits: new Map(Object.entries(waits ?? {})), rules: rules ?? [] };
+}
+
+/** The `kubeready.yaml` of a folder, if it has one. */
+export function readSaved(folder: string): Saved | undefined {
+  const path = join(folder, savedFileName);
+  return existsSync(path) ? parseSaved(readText(path, savedFileName), folder) : undefined;
+}
+
+/** The nearest `kubeready.yaml` in a folder or above it, up to the root of its repository. */
+export function findSaved(start: string): Saved | undefined {
+  const folder = resolve(start);
+  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
+  return readSaved(folder) ?? (isTop ? undefined : findSaved(dirname(folder)));
+}
+
+export function savedWait({ waits }: Saved, name: string): Definition {
+  const definition = waits.get(name);
+  if (definition) return definition;
+  const known = waits.size > 0 ? `it has ${listed([...waits.keys()])}` : 'it has none';
+  throw new InputError(suggesting(`${savedFileName} has no wait named "${name}": ${known}`, name, waits.keys()));
+}
+
+/** By `Kind.group`. */
+export async function compileRules(rules: readonly RuleDefinition[]): Promise<Map<string, UserRule>> {
+  const compiled = new Map<string, UserRule>();
+  for (const rule of rules.map((each) => validate(ruleSchema, each, 'Bad rule'))) {
+    const compile = (key: 'inProgress' | 'failed' | 'current', source: string) =>
+      parseExpression('cel', source).catch((error) => {
+        throw new InputError(`In "${key}" of the rule for ${rule.kind}: ${messageOf(error)}`);
+      });
+    compiled.set(groupKind(rule), {
+      inProgress: rule.inProgress ? await compile('inProgress', rule.inProgress) : undefined,
+      failed: rule.failed ? await compile('failed', rule.failed) : undefined,
+      current: await compile('current', rule.current),
+    });
+  }
+  return compiled;
+}

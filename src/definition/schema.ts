@@ -1,0 +1,110 @@
+import * as v from 'valibot';
+import { InputError } from '../input/error.ts';
+import { isRecord } from '../kubernetes/fields.ts';
+import { suggesting } from '../text/near-match.ts';
+import { shortened } from '../text/words.ts';
+
+const described = <S extends v.GenericSchema>(schema: S, description: string) =>
+  v.optional(v.pipe(schema, v.description(description)));
+
+const word = v.pipe(v.string('text'), v.nonEmpty('some text'));
+const flag = v.boolean('true or false');
+const words = v.union([word, v.array(word)], 'text, or a list of texts');
+const duration = v.union([v.string(), v.number()], 'a duration such as 30s or 5m');
+const wholeNumber = 'a whole number, 0 or more';
+
+/** An object that refuses a key it does not know, and offers the one that was probably meant. */
+export function closedObject<E extends v.ObjectEntries>(entries: E) {
+  return v.strictObject(entries, ({ expected, input }) => {
+    if (expected === 'never') return suggesting(`unknown key "${String(input)}"`, String(input), Object.keys(entries));
+    return expected === 'Object' ? 'a mapping of keys to values' : `the key ${expected} is missing.`;
+  });
+}
+
+const criteria = {
+  for: described(
+    words,
+    'The goal: ready, create, delete, condition=TYPE[=STATUS], jsonpath={EXPR}[=VALUE] or cel=EXPR. Several must all hold.',
+  ),
+  reason: described(word, 'The reason that a condition goal must have.'),
+  failOn: described(words, 'Goals, any one of which fails the wait.'),
+  min: described(
+    v.pipe(v.number(wholeNumber), v.integer(wholeNumber), v.minValue(0, wholeNumber)),
+    'How many objects must match. Default: 1.',
+  ),
+  snapshot: described(flag, 'Keep to the objects that exist at the start.'),
+  drained: described(flag, "Also wait until a workload's old Pods are gone."),
+  namespace: described(word, "Default: the context's namespace."),
+};
+
+const selectors = {
+  selector: described(word, 'A label selector, such as app=web.'),
+  fieldSelector: described(word, 'A field selector, such as spec.nodeName=n1.'),
+};
+
+const recursive = described(flag, 'Also read the folders inside a manifest folder.');
+
+const targetSchemas = {
+  manifest: closedObject({
+    manifest: v.pipe(word, v.description('A file or folder of YAML or JSON.')),
+    recursive,
+    ...criteria,
+  }),
+  kustomize: closedObject({ kustomize: v.pipe(word, v.description('A folder with a kustomization.')), ...criteria }),
+  helmRelease: closedObject({ helmRelease: v.pipe(word, v.description('The name of a Helm release.')), ...criteria }),
+  kind: closedObject({
+    kind: v.pipe(word, v.description('A kind, plural, short name or kind.group. Commas join several into one set.')),
+    apiVersion: described(word, 'Where the kind is served, if its name is not enough.'),
+    name: described(word, "The object's name. Default: every object that matches."),
+    ...selectors,
+    ...criteria,
+  }),
+};
+
+const target = v.union([word, ...Object.values(targetSchemas)]);
+
+export const definitionSchema = closedObject({
+  context: described(word, "Default: the kubeconfig's current context."),
+  allNamespaces: described(flag, 'Look in every namespace.'),
+  timeout: described(duration, 'One deadline for everything. Default: 5m. 0 checks once.'),
+  stableFor: described(duration, 'How long everything must stay ready.'),
+  failAfter: described(duration, 'Fail once a resource has been blocked this long.'),
+  targets: described(v.array(target, 'a list'), 'KIND, KIND/NAME or a mapping. Default: everything in the namespace.'),
+  exclude: described(words, 'KIND or KIND/NAME to leave out.'),
+  only: described(words, 'KIND or KIND/NAME to keep, of the resources in manifests.'),
+  recursive,
+  ...selectors,
+  ...criteria,
+});
+
+/** What to wait for. */
+export type Definition = v.InferInput<typeof definitionSchema>;
+export type TargetDefinition = NonNullable<Definition['targets']>[number];
+
+function explain(issue: v.BaseIssue<unknown>, above: string): string {
+  const keys = (issue.path ?? []).filter(({ origin }) => origin !== 'key').map(({ key }) => key);
+  const path = above + keys.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  // A union only says that nothing fitted. The keys of a target tell which form was meant.
+  if (issue.type === 'union' && /\.targets\[\d+\]$/.test(path)) {
+    const { input } = issue;
+    const form =
+      Object.entries(targetSchemas).find(([key]) => isRecord(input) && key in input)?.[1] ?? targetSchemas.kind;
+    const issues = v.safeParse(isRecord(input) ? form : word, input).issues!;
+    return explain(mostTelling(issues), path);
+  }
+  const where = path.slice(1);
+  if (/[.?]$/.test(issue.message)) return where ? `in ${where}, ${issue.message}` : issue.message;
+  return `${where || 'it'} must be ${issue.message}, not ${shortened(issue.received, 60)}.`;
+}
+
+/** A misspelt key also shows as a missing one, which says less. */
+const mostTelling = (issues: v.BaseIssue<unknown>[]) =>
+  issues.find(({ expected }) => expected === 'never') ?? issues[0]!;
+
+/** Checks `input` against a schema, and throws the first problem as one line that begins with `what`. */
+export function validate<S extends v.GenericSchema>(schema: S, input: unknown, what: string): v.InferOutput<S> {
+  if (Array.isArray(input)) throw new InputError(`${what}: it must be a mapping of keys to values, not a list.`);
+  const result = v.safeParse(schema, input);
+  if (result.success) return result.output;
+  throw new InputError(`${what}: ${explain(mostTelling(result.issues), '')}`);
+}
