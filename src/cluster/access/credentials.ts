@@ -1,0 +1,61 @@
+import { readToken, type Credential, type Login, type Plugin } from './login.ts';
+import { runPlugin, type Issued, type LoginOptions } from './plugin.ts';
+
+interface Run {
+  result: Promise<Issued>;
+  controller: AbortController;
+  /** The signals of the waits that need it. It ends with the last of them. */
+  waiting: Set<AbortSignal>;
+}
+
+/** The credential of one user of one cluster, which every wait on them shares. */
+export class Credentials {
+  readonly #login: Login;
+  #issued?: Issued;
+  #run?: Run;
+
+  constructor(login: Login) {
+    this.#login = login;
+  }
+
+  async get(options: LoginOptions, signal: AbortSignal): Promise<Credential> {
+    const { plugin, tokenFile } = this.#login;
+    if (tokenFile) return { ...this.#login, authorization: readToken(tokenFile) };
+    if (!plugin) return this.#login;
+    if (this.#issued && this.#issued.expiresAt > Date.now()) return this.#issued;
+    return this.#join((this.#run ??= this.#start(plugin, options)), signal);
+  }
+
+  /** Drops a credential that the server refused. Says whether asking again may give another. */
+  refuse(credential: Credential): boolean {
+    if (this.#issued === credential) this.#issued = undefined;
+    return Boolean(this.#login.plugin ?? this.#login.tokenFile);
+  }
+
+  get isLoggingIn(): boolean {
+    return this.#run !== undefined;
+  }
+
+  #start(plugin: Plugin, options: LoginOptions): Run {
+    const controller = new AbortController();
+    const result = runPlugin(plugin, options, controller.signal)
+      .then((issued) => (this.#issued = issued))
+      .finally(() => {
+        if (this.#run?.controller === controller) this.#run = undefined;
+      });
+    return { result, controller, waiting: new Set() };
+  }
+
+  async #join(run: Run, signal: AbortSignal): Promise<Credential> {
+    if (run.waiting.has(signal)) return run.result;
+    const leave = () => {
+      run.waiting.delete(signal);
+      if (run.waiting.size > 0) return;
+      this.#run = undefined;
+      run.controller.abort();
+    };
+    run.waiting.add(signal);
+    signal.addEventListener('abort', leave);
+    return run.result.finally(() => signal.removeEventListener('abort', leave));
+  }
+}

@@ -1,0 +1,158 @@
+import { setMaxListeners } from 'node:events';
+import { ClientRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import type { ConnectionOptions } from 'node:tls';
+import type { Access } from './access/access.ts';
+import { createAgent, tlsOptions } from './access/agent.ts';
+import { Credentials } from './access/credentials.ts';
+import type { Credential } from './access/login.ts';
+import { hostOf } from './access/proxy.ts';
+import { ClusterError, networkError } from './errors.ts';
+
+export interface Request {
+  /** Already encoded, with its query. */
+  path: string;
+  headers?: OutgoingHttpHeaders;
+  signal: AbortSignal;
+  /** How long the server may say nothing. */
+  silenceMs?: number;
+}
+
+interface Pool {
+  cert?: string;
+  agent: Promise<Agent>;
+  tls?: ConnectionOptions;
+  controller: AbortController;
+  made?: Agent;
+}
+
+const connectMs = 10_000;
+const defaultSilenceMs = 30_000;
+const mostRemembered = 16;
+
+const connections = new Map<string, Connection>();
+
+/** The sockets and the credential for one user of one cluster. Waits share these, and nothing else. */
+export class Connection {
+  readonly access: Access;
+  readonly credentials: Credentials;
+  readonly #url: URL;
+  #pool?: Pool;
+  #users = 0;
+
+  /** The connection for `access`, to be given back with `release`. */
+  static acquire(access: Access): Connection {
+    const key = JSON.stringify({ ...access, context: '', namespace: '' });
+    const connection = connections.get(key) ?? new Connection(access);
+    connections.delete(key);
+    connections.set(key, connection);
+    connection.#users++;
+    for (const [oldKey, old] of connections) {
+      if (connections.size <= mostRemembered) break;
+      if (old.#users === 0) connections.delete(oldKey);
+    }
+    return connection;
+  }
+
+  /** Closes every socket that no wait is using. */
+  static closeIdle(): void {
+    for (const connection of connections.values()) if (connection.#users === 0) connection.#close();
+  }
+
+  private constructor(access: Access) {
+    this.access = access;
+    this.credentials = new Credentials(access.login);
+    this.#url = new URL(access.server);
+  }
+
+  release(keepSockets: boolean): void {
+    if (--this.#users === 0 && !keepSockets) this.#close();
+  }
+
+  /** Makes the next request open a new socket, since an idle one may be dead without our knowing. */
+  dropIdleSockets(): void {
+    for (const socket of Object.values(this.#pool?.made?.freeSockets ?? {}).flat()) socket?.destroy();
+  }
+
+  #close(): void {
+    this.#pool?.controller.abort();
+    this.#pool?.made?.destroy();
+    this.#pool = undefined;
+  }
+
+  #poolFor(credential: Credential): Pool {
+    if (this.#pool && this.#pool.cert === credential.cert) return this.#pool;
+    this.dropIdleSockets();
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    const tls = this.#url.protocol === 'https:' ? tlsOptions(this.access, credential) : undefined;
+    const pool: Pool = {
+      cert: credential.cert,
+      tls,
+      controller,
+      agent: createAgent(this.access, controller.signal).then((agent) => (pool.made = agent)),
+    };
+    return (this.#pool = pool);
+  }
+
+  /** Sends a GET, the only method that there is here, and resolves when the answer's headers have come. */
+  async get(
+    { path, headers, signal, silenceMs = defaultSilenceMs }: Request,
+    credential: Credential,
+  ): Promise<IncomingMessage> {
+    const { server, impersonation, proxy } = this.access;
+    const { protocol, port, pathname } = this.#url;
+    signal.throwIfAborted();
+    const { agent, tls } = this.#poolFor(credential);
+    const options = {
+      ...tls,
+      method: 'GET',
+      protocol,
+      host: hostOf(this.#url),
+      port: port || undefined,
+      defaultPort: tls ? 443 : 80,
+      path: pathname.replace(/\/$/, '') + path,
+      headers: {
+        'User-Agent': 'kubeready',
+        ...impersonation,
+        ...headers,
+        ...(credential.authorization && { Authorization: credential.authorization }),
+      },
+      agent: await agent,
+    };
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      // VS Code replaces the agent of `https.request`, and with it our certificates and proxy.
+      const request = new ClientRequest(options);
+      let answer: IncomingMessage | undefined;
+      const end = (error: Error) => {
+        clearTimeout(connecting);
+        signal.removeEventListener('abort', abort);
+        reject(networkError(error, proxy ? `${server} through proxy ${new URL(proxy).host}` : server));
+        (answer ?? request).destroy(error);
+      };
+      const abort = () => end(signal.reason as Error);
+      const giveUp = (ms: number) =>
+        end(new ClusterError(`No answer from ${server} for ${ms / 1000}s`, { absent: true }));
+      const connecting = setTimeout(giveUp, connectMs, connectMs);
+      signal.addEventListener('abort', abort);
+      request.setTimeout(silenceMs, () => giveUp(silenceMs));
+      request.on('finish', () => clearTimeout(connecting));
+      request.on('error', end);
+      request.on('close', () => signal.removeEventListener('abort', abort));
+      request.on('response', (response) => {
+        clearTimeout(connecting);
+        // Its reader gets the error, if it still has one.
+        answer = response.on('error', () => {});
+        if (!tls || 'encrypted' in response.socket) return resolve(response);
+        const { statusCode = 0, statusMessage } = response;
+        end(
+          new ClusterError(
+            `Proxy ${new URL(proxy!).host} will not connect to ${server}: ${statusCode} ${statusMessage}`,
+            { rejected: statusCode < 500 },
+          ),
+        );
+      });
+      request.end();
+    });
+  }
+}

@@ -1,0 +1,171 @@
+import type { ResourceType } from '../kubernetes/kinds.ts';
+import { items, record, text } from '../kubernetes/fields.ts';
+import { InputError } from '../input/error.ts';
+import { limits } from '../input/limits.ts';
+import type { KubeObject, Metadata } from '../kubernetes/object.ts';
+import type { Client } from './client.ts';
+import { ClusterError, networkError } from './errors.ts';
+
+/** Which objects a request is for. */
+export interface Scope {
+  type: ResourceType;
+  /** Absent for every namespace. */
+  namespace?: string;
+  labels?: string;
+  fields?: string;
+}
+
+export interface Listing {
+  objects: KubeObject[];
+  version: string;
+}
+
+export interface WatchEvent {
+  type: string;
+  object: KubeObject;
+}
+
+const pageSize = 1000;
+
+/** One segment of a path, whatever the text. Servers resolve dots even when they are encoded. */
+function segment(name: string): string {
+  if (/^\.{0,2}$|\//.test(name)) throw new ClusterError(`"${name}" is not a valid name`, { status: 400 });
+  return encodeURIComponent(name.replace(/\p{Cs}/gu, '\ufffd'));
+}
+
+export function groupVersionPath(apiVersion: string): string {
+  return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion.split('/').map(segment).join('/')}`;
+}
+
+function pathOf({ type, namespace }: Scope, ...rest: string[]): string {
+  const segments = [...(type.namespaced && namespace ? ['namespaces', namespace] : []), type.plural, ...rest];
+  return `${groupVersionPath(type.apiVersion)}/${segments.map(segment).join('/')}`;
+}
+
+function queryOf({ labels, fields }: Scope, more: Record<string, string | number | boolean | undefined>): string {
+  const all = Object.entries({ labelSelector: labels, fieldSelector: fields, ...more });
+  return `?${new URLSearchParams(all.flatMap(([key, value]): [string, string][] => (value ? [[key, String(value)]] : []))).toString()}`;
+}
+
+/** Items of built-in lists have no kind, and managed fields are often half of an object. */
+function adopt(item: Record<string, unknown>, { apiVersion, kind }: ResourceType): KubeObject {
+  const object = (item.kind ? item : { apiVersion, kind, ...item }) as KubeObject;
+  object.metadata = record(object.metadata) as unknown as Metadata;
+  if (object.metadata.managedFields) object.metadata.managedFields = undefined;
+  return object;
+}
+
+export const tooManyObjects = () =>
+  new InputError(
+    `The wait covers more than the limit of ${limits.objects.toLocaleString('en')} objects. Narrow it by namespace or selector.`,
+  );
+
+/** A consistent read: no resource version is given, so no cache may answer with an old one. */
+export async function listObjects(client: Client, scope: Scope, signal: AbortSignal): Promise<Listing> {
+  const objects: KubeObject[] = [];
+  for (let next = ''; ;) {
+    const page = await client.json({
+      path: pathOf(scope) + queryOf(scope, { limit: pageSize, continue: next }),
+      signal,
+    });
+    if (!('items' in page)) throw new ClusterError(`${client.server} answers with something other than a list`);
+    for (const item of items(page.items)) objects.push(adopt(item, scope.type));
+    const metadata = record(page.metadata);
+    if (objects.length + Number(metadata.remainingItemCount ?? 0) > limits.objects) throw tooManyObjects();
+    next = text(metadata.continue);
+    if (!next) return { objects, version: text(metadata.resourceVersion) };
+  }
+}
+
+export async function getObject(
+  client: Client,
+  scope: Scope,
+  name: string,
+  signal: AbortSignal,
+): Promise<KubeObject | undefined> {
+  try {
+    return adopt(await client.json({ path: pathOf(scope, name), signal }), scope.type);
+  } catch (error) {
+    if (error instanceof ClusterError && error.details.noSuchObject) return undefined;
+    throw error;
+  }
+}
+
+/** The names and labels on the first page of a list. */
+export async function listMetadata(client: Client, scope: Scope, limit = pageSize): Promise<Metadata[]> {
+  const headers = { Accept: 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json' };
+  const page = await client.json({ path: pathOf(scope) + queryOf(scope, { limit }), headers, signal: client.signal });
+  // Annotations are left behind: a Secret's may hold its values.
+  return items(page.items).map(({ metadata }) => {
+    const { name, namespace, labels } = record(metadata) as Partial<Metadata>;
+    return { name: text(name), namespace, labels };
+  });
+}
+
+export interface ContainerRun {
+  namespace: string;
+  pod: string;
+  name: string;
+  previous: boolean;
+}
+
+export async function readLog(
+  client: Client,
+  pods: ResourceType,
+  run: ContainerRun,
+  tailLines: number,
+): Promise<string[]> {
+  const scope = { type: pods, namespace: run.namespace };
+  const query = queryOf(scope, {
+    container: run.name,
+    previous: run.previous,
+    tailLines,
+    limitBytes: tailLines * 16_384,
+  });
+  const log = await client.text({
+    path: pathOf(scope, run.pod, 'log') + query,
+    headers: { Accept: '*/*' },
+    signal: client.signal,
+  });
+  // The kubelet says this with a 200 when the run's container has been removed.
+  if (log.startsWith('unable to retrieve container logs')) return [];
+  return log
+    .split(/\r?\n/)
+    .filter((line) => line.trim())
+    .slice(-tailLines);
+}
+
+/** The changes after `version`, in batches as they arrive; an empty batch once the watch is open. */
+export async function* watchObjects(
+  client: Client,
+  scope: Scope,
+  version: string,
+  seconds: number,
+  signal: AbortSignal,
+): AsyncGenerator<WatchEvent[]> {
+  const query = queryOf(scope, {
+    watch: true,
+    resourceVersion: version,
+    timeoutSeconds: seconds,
+    allowWatchBookmarks: true,
+  });
+  // The server ends the watch on time, so silence beyond that means that the connection is dead.
+  const response = await client.open({ path: pathOf(scope) + query, signal, silenceMs: (seconds + 5) * 1000 });
+  let partial = '';
+  try {
+    yield [];
+    for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
+      const lines = chunk.split('\n');
+      lines[0] = partial + lines[0];
+      partial = lines.pop()!;
+      if (partial.length > limits.inputBytes) throw new Error('its answer is too large');
+      const events = lines.filter(Boolean).map((line) => client.parse(line));
+      yield events.map(({ type, object }) => ({ type: text(type), object: adopt(record(object), scope.type) }));
+    }
+    if (partial.trim()) throw new Error('the watch was cut short');
+  } catch (error) {
+    throw networkError(error, client.server);
+  } finally {
+    if (!response.complete) response.destroy();
+  }
+}
