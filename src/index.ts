@@ -1,0 +1,54 @@
+import type { RuleDefinition } from './definition/saved.ts';
+import type { Definition } from './definition/schema.ts';
+import { InputError } from './input/error.ts';
+import { toProgress, toResult, type Progress, type Result } from './report/result.ts';
+import { startWait } from './wait/start.ts';
+
+export { InputError };
+export type { Definition, Progress, Result, RuleDefinition };
+export type { TargetDefinition } from './definition/schema.ts';
+export type { KubeObject } from './kubernetes/object.ts';
+export type { State } from './readiness/state.ts';
+export type { ResultCause, ResultResource } from './report/result.ts';
+export type { Outcome } from './wait/snapshot.ts';
+
+export interface Options {
+  /** Ends the wait with the outcome `cancelled`. */
+  signal?: AbortSignal;
+  /** Called when something changes, at most ten times a second. */
+  onUpdate?: (progress: Progress) => void;
+  /** The path of a kubeconfig. Default: as kubectl. */
+  kubeconfig?: string;
+  /** Adds each resource's object to the result. */
+  objects?: boolean;
+  /** Leaves the values of Secrets in the objects. */
+  revealSecrets?: boolean;
+  /** False leaves container logs out of the causes. */
+  logs?: boolean;
+  /** What the paths of manifests start from. */
+  cwd?: string;
+  /** Rules for kinds, as in `kubeready.yaml`. */
+  rules?: RuleDefinition[];
+}
+
+async function run(
+  mode: 'wait' | 'query',
+  definition: Definition,
+  { onUpdate, objects, ...options }: Options,
+): Promise<Result> {
+  const session = await startWait(definition, {
+    ...options,
+    mode,
+    onUpdate: onUpdate && ((snapshot) => onUpdate(toProgress(snapshot, { objects }))),
+    onPrompt: (text) => process.stderr.write(text),
+  });
+  const snapshot = await session.done;
+  if (snapshot.error?.isBadInput) throw new InputError(snapshot.error.message);
+  return toResult(snapshot, { objects });
+}
+
+/** Waits, and gives the result whatever the outcome. Only bad input rejects, with an `InputError`. */
+export const wait = (definition: Definition, options: Options = {}) => run('wait', definition, options);
+
+/** Reads once, and gives the result. What is not ready has the outcome `timeout`. */
+export const query = (definition: Definition, options: Options = {}) => run('query', definition, options);

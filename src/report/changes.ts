@@ -1,0 +1,59 @@
+import { sameness } from '../diagnosis/cause.ts';
+import { printable } from '../text/printable.ts';
+import { duration } from '../text/words.ts';
+import type { Resource, Snapshot } from '../wait/snapshot.ts';
+import { causeLine, connectionLine, nameOf } from './wording.ts';
+
+export interface ResourceChange {
+  /** Absent for a resource that has joined. */
+  before?: Resource;
+  /** Absent for one that has left. */
+  after?: Resource;
+}
+
+const gist = ({ state, summary, causes }: Resource) =>
+  [state, summary, ...causes.map((cause) => sameness(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
+
+/** The resources whose state, summary or causes differ between two snapshots. */
+export function changesBetween(before: Snapshot | undefined, after: Snapshot): ResourceChange[] {
+  if (before?.resources === after.resources) return [];
+  const earlier = new Map(before?.resources.map((resource) => [resource.id, resource]));
+  const changes: ResourceChange[] = [];
+  for (const resource of after.resources) {
+    const old = earlier.get(resource.id);
+    earlier.delete(resource.id);
+    if (old !== resource && (!old || gist(old) !== gist(resource))) changes.push({ before: old, after: resource });
+  }
+  return [...changes, ...[...earlier.values()].map((resource) => ({ before: resource }))];
+}
+
+/** One resource on one line, with its first cause. */
+export function resourceLine(resource: Resource, snapshot: Snapshot): string {
+  const [cause] = resource.causes;
+  const lastWords = cause?.logs?.length ? ` | ${cause.logs.at(-1)}` : '';
+  return printable(
+    `${resource.state}  ${nameOf(resource, snapshot)}  ${resource.summary}${cause ? `: ${causeLine(cause)}${lastWords}` : ''}`,
+  );
+}
+
+/** What has happened between two snapshots, one line for each change, but no more than `most` for resources. */
+export function changeLines(before: Snapshot | undefined, after: Snapshot, most = 50): string[] {
+  const lines: string[] = [];
+  const [was, is] = [before?.connection, after.connection];
+  if (is.state === 'lost' && (was?.state !== 'lost' || was.message !== is.message)) lines.push(connectionLine(after));
+  if (is.state === 'live' && was?.state === 'lost') lines.push('Connected again.');
+  // What is ready from the start is no news.
+  const changes = changesBetween(before, after).filter((change) => before?.loaded || change.after?.state !== 'ready');
+  const shown = changes.filter((change) => change.after ?? !change.before?.lacking);
+  for (const change of shown.slice(0, most)) {
+    lines.push(
+      change.after
+        ? resourceLine(change.after, after)
+        : `left  ${nameOf(change.before!, after)}  no longer part of the wait`,
+    );
+  }
+  if (shown.length > most)
+    lines.push(`and ${shown.length - most} more changes: ${after.ready} of ${after.total} ready`);
+  if (after.hold && !before?.hold) lines.push(`All ready. They must stay so for ${duration(after.hold.forMs)}.`);
+  return lines;
+}

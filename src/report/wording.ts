@@ -1,0 +1,76 @@
+// The phrases that every view of a wait shares. What they return is one printable line.
+import { refOf } from '../kubernetes/object.ts';
+import type { Cause } from '../diagnosis/cause.ts';
+import { compareStates } from '../readiness/state.ts';
+import { printable } from '../text/printable.ts';
+import { duration, firstFew } from '../text/words.ts';
+import type { Resource, Snapshot } from '../wait/snapshot.ts';
+
+export const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** `deployment/web`, after its namespace where the wait spans several. */
+export function nameOf({ kind, name, namespace }: Resource, snapshot: Pick<Snapshot, 'namespace'>): string {
+  return printable(`${refOf(kind, name)}${namespace && namespace !== snapshot.namespace ? ` -n ${namespace}` : ''}`);
+}
+
+const nouns: Record<string, string> = { pod: 'Pods', pvc: 'claims', node: 'Nodes' };
+
+/** Whom a cause befell: `pod/db-0 > pvc/data-db-0`, or `3 Pods > node/n1`. Empty for the resource itself. */
+export function pathOf({ paths }: Cause): string {
+  const steps = (paths[0] ?? []).map((step, depth) => {
+    const { size } = new Set(paths.map((path) => path[depth]));
+    const kind = step.slice(0, step.indexOf('/'));
+    return size === 1 ? step : `${size} ${nouns[kind] ?? `${kind}s`}`;
+  });
+  return printable(steps.join(' > '));
+}
+
+/** A cause in full. Its age is given if `clusterTime` is. */
+export function causeLine(cause: Cause, clusterTime?: number): string {
+  const { message, hint, since } = cause;
+  const path = pathOf(cause);
+  const age =
+    since && clusterTime ? ` (for ${duration(Math.max(1, Math.round((clusterTime - since) / 1000)) * 1000)})` : '';
+  return printable(`${path && `${path}: `}${hint ? `${sentence(message + age)} ${hint}` : message + age}`);
+}
+
+/** The resources that are not ready, the worst first. */
+export const notReady = ({ resources }: Snapshot) =>
+  resources.filter(({ state }) => state !== 'ready').sort((a, b) => compareStates(a.state, b.state));
+
+export const notReadyNames = (snapshot: Snapshot) =>
+  firstFew(notReady(snapshot).map((resource) => nameOf(resource, snapshot)));
+
+/** What is wrong with the connection, and since when; empty if nothing is. */
+export function connectionLine({ connection, startedAt, elapsedMs }: Snapshot, now = startedAt + elapsedMs): string {
+  if (connection.state !== 'lost') return '';
+  const { message, lastSeenAt } = connection;
+  return printable(
+    `${sentence(message)}${lastSeenAt ? ` The state is stale: the cluster was last seen ${duration(now - lastSeenAt)} ago.` : ''}`,
+  );
+}
+
+/** `Timed out after 1m`, `Waiting` */
+export function outcomeWords({ mode, outcome, elapsedMs, timeoutMs, error }: Snapshot): string {
+  const isSingleCheck = mode === 'query' || mode === 'inspect' || timeoutMs === 0;
+  const after = isSingleCheck ? '' : ` after ${duration(outcome === 'timeout' ? (timeoutMs ?? elapsedMs) : elapsedMs)}`;
+  if (!outcome) return mode === 'monitor' ? 'Monitoring' : 'Waiting';
+  if (outcome === 'timeout') return isSingleCheck ? 'Not ready' : `Timed out${after}`;
+  if (outcome === 'error') return error?.isBadInput ? 'Bad input' : `No answer from the cluster${after}`;
+  return { ready: 'Ready', failed: 'Failed', cancelled: 'Cancelled' }[outcome] + after;
+}
+
+/** `Timed out after 1m: 3 of 5 ready in shop (context dev)` */
+export function headline(snapshot: Snapshot): string {
+  const { loaded, ready, total, namespace, context, connection } = snapshot;
+  const count =
+    total === 0
+      ? 'nothing matches'
+      : `${ready} of ${total} ${connection.state === 'lost' ? 'last seen ready' : 'ready'}`;
+  const tally = loaded ? `: ${count}${namespace ? ` in ${namespace}` : ''}` : '';
+  return printable(`${outcomeWords(snapshot)}${tally}${context && ` (context ${context})`}`);
+}
+
+export function holdLine({ hold }: Snapshot): string {
+  return hold ? `All ready for ${duration(hold.heldMs)} of the ${duration(hold.forMs)} that stableFor asks.` : '';
+}

@@ -1,0 +1,80 @@
+// Single reads that serve a person who is choosing what to wait for, or looking into a cause.
+import type { Access } from '../cluster/access/access.ts';
+import type { LoginOptions } from '../cluster/access/plugin.ts';
+import { Client } from '../cluster/client.ts';
+import { discoverer } from '../cluster/discovery.ts';
+import { statusOf } from '../cluster/errors.ts';
+import { getObject, listMetadata, readLog, type ContainerRun } from '../cluster/requests.ts';
+import { referencesOf } from '../diagnosis/references.ts';
+import type { Pod } from '../kubernetes/api.ts';
+import { wellKnownType, type ResourceType } from '../kubernetes/kinds.ts';
+import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
+import { hideSecretValues, mask, secretValues } from '../kubernetes/secrets.ts';
+
+export interface BrowseOptions extends LoginOptions {
+  signal?: AbortSignal;
+}
+
+const mostNames = 5_000;
+const mostLogLines = 1_000;
+
+async function withClient<T>(access: Access, options: BrowseOptions, read: (client: Client) => Promise<T>): Promise<T> {
+  options.signal?.throwIfAborted();
+  const client = new Client(access, options);
+  const abort = () => client.close(false);
+  options.signal?.addEventListener('abort', abort);
+  try {
+    return await read(client);
+  } finally {
+    options.signal?.removeEventListener('abort', abort);
+    client.close(true);
+  }
+}
+
+/** Every kind that the cluster serves, at its preferred version. */
+export const listKinds = (access: Access, options: BrowseOptions): Promise<ResourceType[]> =>
+  withClient(access, options, async (client) => {
+    const { types } = await discoverer(client)(client.signal);
+    return [...new Map(types.toReversed().map((type) => [groupKind(type), type])).values()].reverse();
+  });
+
+/** The names and labels of a kind's first few thousand objects. With no namespace, in all of them. */
+export const listNames = (
+  access: Access,
+  type: ResourceType,
+  namespace: string | undefined,
+  options: BrowseOptions,
+): Promise<Metadata[]> => withClient(access, options, (client) => listMetadata(client, { type, namespace }, mostNames));
+
+/** One object as it is now, with Secret values hidden. */
+export const readObject = (
+  access: Access,
+  type: ResourceType,
+  namespace: string | undefined,
+  name: string,
+  options: BrowseOptions,
+): Promise<KubeObject | undefined> =>
+  withClient(access, options, async (client) => {
+    const object = await getObject(client, { type, namespace }, name, client.signal);
+    return object && hideSecretValues(object);
+  });
+
+/** The end of a container's log, with the values of its Pod's Secrets hidden. */
+export const readContainerLog = (access: Access, run: ContainerRun, options: BrowseOptions): Promise<string[]> =>
+  withClient(access, options, async (client) => {
+    const get = (kind: string, name: string) =>
+      getObject(client, { type: wellKnownType(kind), namespace: run.namespace }, name, client.signal);
+    const readable = (error: unknown) => {
+      if (statusOf(error) !== 403) throw error;
+    };
+    const [pod, lines] = await Promise.all([
+      get('Pod', run.pod),
+      readLog(client, wellKnownType('Pod'), run, mostLogLines),
+    ]);
+    const references = referencesOf((pod as Pod | undefined)?.spec).filter(({ kind }) => kind === 'Secret');
+    const secrets = await Promise.all(
+      [...new Set(references.map(({ name }) => name))].map((name) => get('Secret', name).catch(readable)),
+    );
+    const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
+    return lines.map((line) => mask(line, values));
+  });

@@ -1,0 +1,79 @@
+import type { Cause } from '../diagnosis/cause.ts';
+import type { Location } from '../input/outline.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import type { State } from '../readiness/state.ts';
+
+export type Outcome = 'ready' | 'timeout' | 'failed' | 'error' | 'cancelled';
+
+/** `query` reads once, `monitor` never ends by itself, and `inspect` reads a dump. */
+export type Mode = 'wait' | 'query' | 'monitor' | 'inspect';
+
+export interface LocatedCause extends Cause {
+  /** The line at fault in the resource's manifest, or else the line of its name. */
+  location?: Location;
+}
+
+export interface StateChange {
+  state: State;
+  /** Since the wait began. */
+  atMs: number;
+}
+
+/** One resource at one moment. It is never changed, so the same object means that nothing has happened to it. */
+export interface Resource {
+  /** Stable, and unique within a wait. */
+  id: string;
+  apiVersion: string;
+  kind: string;
+  namespace?: string;
+  /** For what a set lacks: its selector, or `*`. */
+  name: string;
+  state: State;
+  summary: string;
+  causes: LocatedCause[];
+  notes: string[];
+  /** Its most recent changes of state, the oldest first. */
+  history: StateChange[];
+  /** Set when it stands for this many objects that a set lacks. */
+  lacking?: number;
+  /** Where its name stands in a manifest. */
+  location?: Location;
+  /** Its images differ from its manifest's. */
+  drifted?: boolean;
+  /** Secret values are hidden, unless the wait reveals them. */
+  object?: KubeObject;
+}
+
+export type ConnectionState =
+  | { state: 'connecting' | 'live' }
+  /** What the snapshot shows is stale. `lastSeenAt` is absent if the cluster never answered. */
+  | { state: 'lost'; message: string; lastSeenAt?: number };
+
+/** A wait at one moment. Everything that shows a wait derives from this. Its text comes from users and the cluster. */
+export interface Snapshot {
+  mode: Mode;
+  /** Absent while it runs. */
+  outcome?: Outcome;
+  /** Present with the outcome `error`. */
+  error?: { message: string; isBadInput: boolean };
+  context: string;
+  /** Absent unless all resources that have a namespace have this one. */
+  namespace?: string;
+  /** By our clock. */
+  startedAt: number;
+  elapsedMs: number;
+  /** Absent when there is no deadline. */
+  timeoutMs?: number;
+  /** The cluster's time, against which a cause's age is taken. */
+  clusterTime: number;
+  connection: ConnectionState;
+  /** False until the first read is complete. `resources` is empty until then. */
+  loaded: boolean;
+  /** Present while everything is ready and must yet stay so. */
+  hold?: { heldMs: number; forMs: number };
+  ready: number;
+  total: number;
+  resources: Resource[];
+  /** Remarks on the wait as a whole. */
+  notes: string[];
+}

@@ -1,0 +1,91 @@
+import type { Collection, Index } from '../../cluster/collection.ts';
+import type { Reader } from '../../cluster/reader.ts';
+import type { Need, Query, Store } from '../../cluster/store.ts';
+import type { Api, Event } from '../../kubernetes/api.ts';
+import { wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
+import type { LogRequest, Lookup } from '../../kubernetes/lookup.ts';
+import { idOf, type KubeObject, type Metadata } from '../../kubernetes/object.ts';
+import { fieldIs, matchesLabels, requirementsOf, selectorText, type LabelSelector } from '../../kubernetes/selector.ts';
+
+/** Answers from a store, on behalf of one reader. */
+export class StoreLookup implements Lookup {
+  pending = false;
+  /** What could not be read, as the starts of sentences. */
+  problems?: Set<string>;
+  readonly #store: Store;
+  readonly #reader: Reader;
+  readonly #need: Need;
+
+  constructor(store: Store, reader: Reader, need: Need) {
+    this.#store = store;
+    this.#reader = reader;
+    this.#need = need;
+  }
+
+  #collection(query: Omit<Query, 'need'>): Collection | undefined {
+    const collection = this.#store.collection({ ...query, need: this.#need }, this.#reader);
+    if (collection.state === 'loading') this.pending = true;
+    if (collection.state === 'unreadable') (this.problems ??= new Set()).add(collection.problem);
+    return collection.state === 'loaded' ? collection : undefined;
+  }
+
+  /** Like `get`, for a kind of any type. */
+  object(type: ResourceType, namespace: string | undefined, name: string): KubeObject | null | undefined {
+    const collection = this.#collection({ type, namespace, narrow: { name } });
+    return (
+      collection &&
+      (collection.get(idOf({ namespace: type.namespaced ? namespace : undefined, name }), this.#reader) ?? null)
+    );
+  }
+
+  get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string) {
+    return this.object(wellKnownType(kind), namespace, name) as Api[K] | null | undefined;
+  }
+
+  list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector) {
+    const requirements = requirementsOf(selector);
+    const narrow = requirements.length > 0 ? { labels: selectorText(requirements) } : undefined;
+    const collection = this.#collection({ type: wellKnownType(kind), namespace, narrow });
+    if (!collection) return undefined;
+    // Every match has each of the selector's labels, so the rarest of them is the one to search and to follow.
+    let [index, key]: [Index, string] = ['namespace', namespace ?? ''];
+    let fewest = Infinity;
+    for (const { key: label, operator, values } of requirements) {
+      const size =
+        operator === 'In' && values.length === 1 ? collection.where(`label:${label}`, values[0]!).size : Infinity;
+      if (size < fewest) [index, key, fewest] = [`label:${label}`, values[0]!, size];
+    }
+    const isMatch = ({ metadata }: KubeObject) =>
+      metadata.namespace === namespace && matchesLabels(requirements, metadata.labels);
+    return [...collection.where(index, key, this.#reader).values()].filter(isMatch) as Api[K][];
+  }
+
+  survey(kind: keyof Api | ResourceType, namespace: string | undefined): Metadata[] {
+    return this.#store.survey({ type: typeof kind === 'string' ? wellKnownType(kind) : kind, namespace }, this.#reader);
+  }
+
+  #events({ metadata }: KubeObject, query: Pick<Query, 'fields' | 'narrow'>): Event[] {
+    // Events about an object with no namespace go to the default one.
+    const collection = this.#collection({
+      type: wellKnownType('Event'),
+      namespace: metadata.namespace ?? 'default',
+      ...query,
+    });
+    return collection && metadata.uid ? [...collection.where('about', metadata.uid, this.#reader).values()] : [];
+  }
+
+  warnings(object: KubeObject): Event[] {
+    return this.#events(object, { fields: 'type=Warning' });
+  }
+
+  events(object: KubeObject): Event[] {
+    const narrow = { fields: fieldIs('involvedObject.uid', String(object.metadata.uid)) };
+    return this.#events(object, { fields: fieldIs('involvedObject.kind', object.kind), narrow });
+  }
+
+  logs(request: LogRequest): string[] | undefined {
+    const { lines, problem } = this.#store.logs(request, this.#reader);
+    if (problem) (this.problems ??= new Set()).add(problem);
+    return lines;
+  }
+}
