@@ -1,0 +1,87 @@
+import { dirname, resolve } from 'node:path';
+import { parseDump } from '../definition/dump.ts';
+import { readInput } from '../definition/manifest-files.ts';
+import { planWait } from '../definition/plan.ts';
+import { parsePlaybook } from '../definition/playbook.ts';
+import { findSaved, savedFileName, savedWait } from '../definition/saved.ts';
+import type { TargetDefinition } from '../definition/schema.ts';
+import { InputError } from '../input/error.ts';
+import { messageOf } from '../text/words.ts';
+import { inspect } from '../wait/inspect.ts';
+import { hasPassed, taskOptions } from '../wait/playbook.ts';
+import { definitionOf } from './definition.ts';
+import type { Runner } from './runner.ts';
+
+/** Runs a command on the words that follow its name, and gives the exit code. */
+type Command = (runner: Runner, words: string[]) => Promise<number>;
+
+const live =
+  (mode: 'wait' | 'query' | 'monitor'): Command =>
+  async (runner, words) =>
+    runner.report(await runner.wait(definitionOf(runner.values, words), { mode }));
+
+const inspectDump: Command = async (runner, [file, ...words]) => {
+  if (file === undefined) throw new InputError('inspect needs a file, or - for standard input.');
+  const definition = definitionOf(runner.values, words);
+  const objects = parseDump(await readInput(file, runner.options), file === '-' ? 'standard input' : file);
+  return runner.report(await inspect(objects, definition, runner.options));
+};
+
+/** A path on the command line starts from the current folder, where one in the saved file starts from the file's. */
+function anchored(target: TargetDefinition): TargetDefinition {
+  if (typeof target === 'string') return target;
+  if ('manifest' in target && target.manifest !== '-') return { manifest: resolve(target.manifest) };
+  return 'kustomize' in target ? { kustomize: resolve(target.kustomize) } : target;
+}
+
+const runSaved: Command = async (runner, [name, ...more]) => {
+  const saved = findSaved('.');
+  if (!saved) throw new InputError(`No ${savedFileName} in this folder or above it.`);
+  if (name === undefined || more.length > 0)
+    throw new InputError(
+      `run needs the name of one saved wait: ${[...saved.waits.keys()].join(', ') || 'there is none'}.`,
+    );
+  const base = savedWait(saved, name);
+  const { targets, ...flags } = definitionOf(runner.values, []);
+  const definition = {
+    ...base,
+    ...(flags.namespace && { allNamespaces: false }),
+    ...flags,
+    targets: targets ? [...(base.targets ?? []), ...targets.map(anchored)] : base.targets,
+  };
+  return runner.report(await runner.wait(definition, { cwd: saved.folder }));
+};
+
+const runPlaybook: Command = async (runner, [file, ...more]) => {
+  if (file === undefined || more.length > 0) throw new InputError('ansible needs one playbook or task list.');
+  const tasks = parsePlaybook(await readInput(file, runner.options), file);
+  if (tasks.length === 0) throw new InputError(`${file} holds no k8s_info task.`);
+  const flags = definitionOf(runner.values, []);
+  if (flags.targets) throw new InputError('ansible takes its targets from the playbook.');
+  // A slip in the last task should not show only after the others have been waited for.
+  const queries = [];
+  for (const task of tasks) {
+    const query = task.read();
+    const definition = { ...query.definition, ...(flags.namespace && { allNamespaces: false }), ...flags };
+    await planWait(definition).catch((error) =>
+      Promise.reject(new InputError(`${file}:${task.line}: ${messageOf(error)}`)),
+    );
+    queries.push({ ...query, name: task.name, definition });
+  }
+  for (const query of queries) {
+    runner.announce(`TASK [${query.name}]`);
+    const snapshot = await runner.wait(query.definition, taskOptions(query, dirname(file)));
+    const code = runner.report(snapshot, { hide: query.hide, ...(!query.waits && { objects: true }) });
+    if (!hasPassed(query, snapshot)) return code;
+  }
+  return 0;
+};
+
+export const commands = new Map<string, Command>([
+  ['wait', live('wait')],
+  ['status', live('query')],
+  ['watch', live('monitor')],
+  ['inspect', inspectDump],
+  ['run', runSaved],
+  ['ansible', runPlaybook],
+]);

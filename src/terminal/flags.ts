@@ -1,0 +1,71 @@
+export interface Flag {
+  short?: string;
+  /** What its value is called in the help. A flag without one is a switch. */
+  value?: string;
+  repeats?: boolean;
+  /** Absent for kubectl's own flags, which the help only lists. */
+  help?: string;
+}
+
+const kubectl = (value?: string): Flag => ({ value });
+
+export const flags = {
+  namespace: { short: 'n', value: 'NAME', help: "default: the context's" },
+  'all-namespaces': { short: 'A', help: 'look in every namespace' },
+  selector: { short: 'l', value: 'SELECTOR', help: 'pick by label' },
+  'field-selector': { value: 'SELECTOR', help: 'pick by field' },
+  all: { help: 'every object of the kinds; the same as naming none' },
+  filename: {
+    short: 'f',
+    value: 'PATH',
+    repeats: true,
+    help: 'the resources of a manifest file or folder; - is standard input',
+  },
+  recursive: { short: 'R', help: 'also read the folders inside' },
+  kustomize: { short: 'k', value: 'FOLDER', repeats: true, help: 'the resources of a kustomization' },
+  'helm-release': { value: 'NAME', repeats: true, help: 'the resources of a Helm release' },
+  exclude: { value: 'KIND[/NAME]', repeats: true, help: 'leave these out' },
+  only: { value: 'KIND[/NAME]', repeats: true, help: "of a manifest's resources, keep only these" },
+  for: {
+    value: 'GOAL',
+    repeats: true,
+    help: 'ready (default), create, delete, condition=TYPE[=STATUS], jsonpath={EXPR}[=VALUE], cel=EXPR',
+  },
+  reason: { value: 'REASON', help: 'the reason that the condition must have' },
+  'fail-on': { value: 'GOAL', repeats: true, help: 'fail as soon as a resource meets this' },
+  min: { value: 'N', help: 'how many must match (default 1)' },
+  snapshot: { help: 'keep to the objects that exist at the start' },
+  drained: { help: 'also wait until old Pods are gone' },
+  timeout: { value: 'DURATION', help: 'one deadline for everything (default 5m; 0 checks once)' },
+  'stable-for': { value: 'DURATION', help: 'everything must stay ready this long' },
+  'fail-after': { value: 'DURATION', help: 'fail once a resource has been blocked this long' },
+  output: { short: 'o', value: 'text|json', help: 'the form of the report' },
+  objects: { help: 'add the objects to the report' },
+  hide: { value: 'FIELD', repeats: true, help: 'drop a path from the objects' },
+  'reveal-secrets': { help: "leave Secrets' values in the objects" },
+  'no-logs': { help: 'leave container logs out' },
+  quiet: { short: 'q', help: 'no progress, and no text report when all is ready' },
+  context: { value: 'NAME', help: "default: the kubeconfig's current context" },
+  kubeconfig: { value: 'PATH', help: 'default: as kubectl' },
+  as: { value: 'USER', help: 'impersonate a user' },
+  'as-group': { value: 'GROUP', repeats: true, help: 'impersonate a group' },
+  help: { short: 'h', help: 'show this' },
+  version: { help: 'show the version' },
+  'as-uid': kubectl('UID'),
+  cluster: kubectl('NAME'),
+  user: kubectl('NAME'),
+  server: { short: 's', value: 'URL' },
+  token: kubectl('TOKEN'),
+  'certificate-authority': kubectl('PATH'),
+  'client-certificate': kubectl('PATH'),
+  'client-key': kubectl('PATH'),
+  'tls-server-name': kubectl('NAME'),
+  'insecure-skip-tls-verify': kubectl(),
+  'disable-compression': kubectl(),
+  // These three have no meaning here. They are taken so that a kubectl line keeps working.
+  'request-timeout': kubectl('DURATION'),
+  'cache-dir': kubectl('PATH'),
+  v: { short: 'v', value: 'LEVEL' },
+} satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof flags;
