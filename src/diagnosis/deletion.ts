@@ -33,6 +33,6 @@ export const diagnoseDeletion: Diagnoser<KubeObject> = (object, { lookup, now })
   }
   const warnings = currentEvents(lookup.warnings(object), since).filter(({ reason }) => reason !== 'Unhealthy');
   causes.push(...warnings.map((event) => eventCause(event, false)));
-  const shuttingDown = kind === 'Pod' ? 'its containers are shutting down' : 'it is being deleted';
+  const shuttingDown = kind === 'Pod' ? 'shutting down' : 'it is being deleted';
   return causes.length > 0 ? causes : [remark('Terminating', shuttingDown, { since })];
 };

@@ -96,7 +96,7 @@ export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
   if (causes.length > 0) return causes;
   const condition = conditionOf(pod, 'Ready');
   if (reported.some(({ status }) => status.state?.waiting))
-    return [remark('ContainerCreating', 'its containers are being created')];
+    return [remark('ContainerCreating', 'creating containers')];
   if (condition) return [remark(condition.reason || 'NotReady', quote(condition).message)];
   return [remark('Pending', 'the kubelet has not reported on it yet')];
 };

@@ -21,7 +21,8 @@ function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
     const settled = pods.filter(({ state }) => state === 'ready').length;
     if (settled < pods.length && settled < desired) {
       const recheckAt = pods.reduce((soonest, each) => Math.min(soonest, each.recheckAt ?? Infinity), Infinity);
-      return { ...progressing(`${settled}/${desired} settled`), recheckAt };
+      const why = pods.find(({ findings }) => findings.length > 0)?.findings ?? [];
+      return { ...progressing(`${settled}/${desired} settled`, ...why), recheckAt };
     }
     if (terminating.length === 0) return verdict;
     const leaving = `${plural(terminating.length, 'old Pod')} still terminating`;
@@ -32,7 +33,8 @@ function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
 /** Ready when the workload has the Pods it wants, all available, and no others. */
 function byCounts(desired: number, total: number, available: number, toUpdate = 0): Verdict {
   const summary = `${available}/${desired} available`;
-  if (toUpdate > 0 && total > 0) return progressing(`${summary}, ${toUpdate} to update`);
+  // Pods that do not exist yet are missing, not old.
+  if (toUpdate > 0 && total > desired - toUpdate) return progressing(`${summary}, ${toUpdate} to update`);
   if (total > desired) return progressing(`${summary}, ${plural(total - desired, 'old Pod')} to go`);
   if (toUpdate > 0 || total < desired || available !== desired) return progressing(summary);
   return desired === 0 ? ready(summary, 'Scaled to zero.') : ready(summary);
