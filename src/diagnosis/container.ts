@@ -19,7 +19,7 @@ const withoutWrapping = (message: string) =>
       /rpc error: code = \w+ desc = |failed to (pull and unpack image|resolve (reference|image))( "[^"]*")?: /g,
       '',
     )
-    .replace(/^.*unable to start container process: |: unknown$/gs, '');
+    .replace(/^.*unable to start container process: |: unknown$| \(pod: ".*", container: .*\)$/gs, '');
 
 function warningAbout(
   pod: Pod,

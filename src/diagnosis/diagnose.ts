@@ -8,11 +8,12 @@ import { merge, remark, through, type Cause, type Diagnoser, type Evidence } fro
 import { diagnoseClaim } from './claim.ts';
 import { diagnoseDeletion } from './deletion.ts';
 import { currentEvents, eventCause, readsAsFailure } from './events.ts';
+import { diagnoseJob } from './job.ts';
 import { diagnoseIngress, diagnoseService } from './network.ts';
 import { diagnosePod } from './pod.ts';
 import { notFound } from './references.ts';
 import { diagnoseScheduling } from './scheduling.ts';
-import { diagnoseJob, diagnoseWorkload } from './workload.ts';
+import { diagnoseWorkload } from './workload.ts';
 
 /** For any kind: the warnings that are no older than the last thing its status said. */
 const diagnoseByWarnings: Diagnoser<KubeObject> = (object, { lookup }) => {

@@ -87,6 +87,7 @@ export const diagnoseIngress: Diagnoser<Api['Ingress']> = (ingress, evidence) =>
     // Some controllers serve a class that has no IngressClass, so only a likely slip blocks.
     ...absent.map((cause) => ({ ...cause, blocking: cause.hint !== undefined })),
     ...addressWarnings(ingress, evidence),
-    ...backendFaults(ingress, evidence),
+    // Most controllers give an address whatever the state of the backends.
+    ...backendFaults(ingress, evidence).map((cause) => ({ ...cause, blocking: false })),
   ];
 };

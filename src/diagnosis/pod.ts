@@ -95,8 +95,7 @@ export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
   const causes = [...node, ...scheduling, ...claims, ...references, ...told, ...unmetGates(pod)];
   if (causes.length > 0) return causes;
   const condition = conditionOf(pod, 'Ready');
-  if (reported.some(({ status }) => status.state?.waiting))
-    return [remark('ContainerCreating', 'creating containers')];
+  if (reported.some(({ status }) => status.state?.waiting)) return [remark('ContainerCreating', 'creating containers')];
   if (condition) return [remark(condition.reason || 'NotReady', quote(condition).message)];
   return [remark('Pending', 'the kubelet has not reported on it yet')];
 };
