@@ -2,6 +2,7 @@ import { InputError } from '../input/error.ts';
 import { limits } from '../input/limits.ts';
 import { parseDocuments } from '../input/yaml.ts';
 import { record, text } from '../kubernetes/fields.ts';
+import { assumedType } from '../kubernetes/kinds.ts';
 import { ownersOf, type KubeObject } from '../kubernetes/object.ts';
 import { matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
 import { entriesOf } from './objects.ts';
@@ -17,13 +18,18 @@ export function parseDump(source: string, file: string): KubeObject[] {
     throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
   return entries.map(({ value }, index) => {
     const { apiVersion, kind, metadata } = record(value);
-    const { name, namespace } = record(metadata);
+    const { name, namespace, uid } = record(metadata);
     if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !kind || !text(name)) {
       throw new InputError(
         `${file}: entry ${index + 1} is not a Kubernetes object: it needs apiVersion, kind and metadata.name.`,
       );
     }
-    const identity = { name: text(name), namespace: text(namespace) || undefined };
+    const { namespaced } = assumedType({ apiVersion, kind });
+    const identity = {
+      name: text(name),
+      namespace: (namespaced && text(namespace)) || undefined,
+      uid: text(uid) || undefined,
+    };
     return {
       ...record(value),
       apiVersion,

@@ -30,6 +30,7 @@ export function diagnoseAbsence(sought: Sought, lookup: Lookup): Cause[] {
   const { type, noun = type.kind, namespace, name, selector, fieldSelector } = sought;
   const where = namespace ? ` in namespace ${namespace}` : '';
   const noNamespace = namespace ? notFound('Namespace', undefined, namespace, 'namespace', lookup) : [];
+  if (noNamespace.length > 0) return noNamespace;
   const selectors = [selector, fieldSelector].filter(Boolean).join(' and ');
   if (name !== undefined) {
     const hint = suggestion(
@@ -38,9 +39,8 @@ export function diagnoseAbsence(sought: Sought, lookup: Lookup): Cause[] {
     );
     return [
       remark('NotFound', `${type.kind} "${name}"${selectors && ` with ${selectors}`} not found${where}`, { hint }),
-      ...noNamespace,
     ];
   }
   const message = selectors ? `no ${noun} matches ${selectors}${where}` : `there is no ${noun}${where}`;
-  return [remark('NoMatch', message, { hint: nearLabel(sought, lookup) }), ...noNamespace];
+  return [remark('NoMatch', message, { hint: nearLabel(sought, lookup) })];
 }

@@ -107,7 +107,7 @@ function crash(pod: Pod, container: PodContainer, end: Termination, evidence: Ev
   const restarts = count(status.restartCount);
   const previous = end !== status.state?.terminated;
   const namespace = pod.metadata.namespace ?? '';
-  const origin = controllerOf(pod)?.uid ?? JSON.stringify([namespace, spec.image, spec.command, spec.args]);
+  const origin = text(controllerOf(pod)?.uid) || JSON.stringify([namespace, spec.image, spec.command, spec.args]);
   const run = status.state?.running ? restarts - 1 : restarts;
   const lines = evidence.lookup.logs({
     pod,

@@ -38,8 +38,11 @@ function checkShape(root: unknown, budget: number, file: string): void {
 function explain({ reason, mark }: YAMLException, source: string, file: string): InputError {
   const lines = source.split(/\r\n?|\n/);
   const at = mark?.line ?? 0;
+  // To YAML, `{{ x }}` is a map whose key is a map. That fault comes with no line.
+  const isKeyFault = reason.includes('complex keys');
   const isTemplate = (line: string, index: number) =>
-    /^[^#"']*\{[{%]/.test(line) && (Math.abs(index - at) <= 1 || /^\s*\{[{%]/.test(line));
+    /^[^#"']*\{[{%]/.test(line) &&
+    (Math.abs(index - at) <= 1 || /^\s*\{[{%]/.test(line) || (isKeyFault && /[:-]\s+\{\{/.test(line)));
   const template = lines.findIndex(isTemplate);
   if (template >= 0)
     return new InputError(
