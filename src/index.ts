@@ -1,7 +1,7 @@
-import type { RuleDefinition } from './definition/saved.ts';
-import type { Definition } from './definition/schema.ts';
+import type { Definition, RuleDefinition } from './definition/schema.ts';
 import { InputError } from './input/error.ts';
-import { toProgress, toResult, type Progress, type Result } from './report/result.ts';
+import type { Progress, Result } from './report/result-format.ts';
+import { toProgress, toResult } from './report/result.ts';
 import { startWait } from './wait/start.ts';
 
 export { InputError };
@@ -9,8 +9,7 @@ export type { Definition, Progress, Result, RuleDefinition };
 export type { TargetDefinition } from './definition/schema.ts';
 export type { KubeObject } from './kubernetes/object.ts';
 export type { State } from './readiness/state.ts';
-export type { ResultCause, ResultResource } from './report/result.ts';
-export type { Outcome } from './wait/snapshot.ts';
+export type { Outcome, ResultCause, ResultResource } from './report/result-format.ts';
 
 export interface Options {
   /** Ends the wait with the outcome `cancelled`. */

@@ -9,27 +9,22 @@ import type { UserRule } from '../readiness/rules.ts';
 import { suggesting } from '../text/near-match.ts';
 import { listed, messageOf } from '../text/words.ts';
 import { parseExpression } from './goals/parse.ts';
-import { closedObject, definitionSchema, validate, type Definition } from './schema.ts';
+import {
+  closedObject,
+  definitionSchema,
+  ruleSchema,
+  validate,
+  type Definition,
+  type RuleDefinition,
+} from './schema.ts';
 
 export const savedFileName = 'kubeready.yaml';
-
-const expression = (description: string) => v.pipe(v.string('a CEL expression'), v.description(description));
-
-const ruleSchema = closedObject({
-  apiVersion: v.pipe(v.string('text'), v.description('The rule holds for every version of this group.')),
-  kind: v.string('text'),
-  inProgress: v.optional(expression('Tested first. True: the object is progressing.')),
-  failed: v.optional(expression('Tested second. True: the object has failed.')),
-  current: expression('Tested last. True: the object is ready.'),
-});
 
 export const savedSchema = closedObject({
   version: v.optional(v.literal(1, '1, the only version that this Kube Ready reads')),
   waits: v.nullish(v.record(v.string(), definitionSchema, 'a mapping of names to waits')),
   rules: v.nullish(v.array(ruleSchema, 'a list')),
 });
-
-export type RuleDefinition = v.InferInput<typeof ruleSchema>;
 
 export interface Saved {
   /** The folder that holds the file, from which its paths start. */

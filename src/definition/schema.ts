@@ -81,6 +81,19 @@ export const definitionSchema = closedObject({
 export type Definition = v.InferInput<typeof definitionSchema>;
 export type TargetDefinition = NonNullable<Definition['targets']>[number];
 
+const expression = (description: string) => v.pipe(v.string('a CEL expression'), v.description(description));
+
+export const ruleSchema = closedObject({
+  apiVersion: v.pipe(v.string('text'), v.description('The rule holds for every version of this group.')),
+  kind: v.string('text'),
+  inProgress: v.optional(expression('Tested first. True: the object is progressing.')),
+  failed: v.optional(expression('Tested second. True: the object has failed.')),
+  current: expression('Tested last. True: the object is ready.'),
+});
+
+/** What ready means for one kind. */
+export type RuleDefinition = v.InferInput<typeof ruleSchema>;
+
 function explain(issue: v.BaseIssue<unknown>, above: string): string {
   const keys = (issue.path ?? []).filter(({ origin }) => origin !== 'key').map(({ key }) => key);
   const path = above + keys.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');

@@ -2,8 +2,9 @@ import type { Cause } from '../diagnosis/cause.ts';
 import type { Location } from '../input/outline.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import type { State } from '../readiness/state.ts';
+import type { Outcome } from '../report/result-format.ts';
 
-export type Outcome = 'ready' | 'timeout' | 'failed' | 'error' | 'cancelled';
+export type { Outcome };
 
 /** `query` reads once, `monitor` never ends by itself, and `inspect` reads a dump. */
 export type Mode = 'wait' | 'query' | 'monitor' | 'inspect';

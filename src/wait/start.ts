@@ -1,7 +1,8 @@
 import { resolveAccess, type AccessOptions } from '../cluster/access/access.ts';
 import { checkedNamespace } from '../definition/names.ts';
 import { planWait, type PlanOptions } from '../definition/plan.ts';
-import { compileRules, type RuleDefinition } from '../definition/saved.ts';
+import { compileRules } from '../definition/saved.ts';
+import type { RuleDefinition } from '../definition/schema.ts';
 import { Session, type SessionOptions } from './session.ts';
 
 export interface StartOptions extends PlanOptions, AccessOptions, SessionOptions {
