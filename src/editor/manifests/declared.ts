@@ -1,0 +1,53 @@
+import { statSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { Range, workspace, type Uri } from 'vscode';
+import { parseManifest, type Declared } from '../../definition/manifest.ts';
+import type { Location } from '../../input/outline.ts';
+import { readText } from '../../input/text.ts';
+import { openDocument, type WaitRequest } from '../waits/request.ts';
+
+const mostRemembered = 100;
+const parsed = new Map<string, { stamp: string; resources?: Declared[] }>();
+
+export const rangeOf = ({ line, column, endColumn }: Location) =>
+  new Range(line - 1, column - 1, line - 1, endColumn - 1);
+
+function parse(path: string, read: () => string): Declared[] | undefined {
+  try {
+    const text = read();
+    // Most YAML and JSON files are no manifests, and some of them are large.
+    if (!text.includes('apiVersion')) return [];
+    return parseManifest(text, workspace.asRelativePath(path, false), path).resources;
+  } catch {
+    // A file that is being typed is often broken. Waiting on it gives the reason.
+    return undefined;
+  }
+}
+
+/** The resources that a file declares now, unsaved changes included. Nothing if it cannot be read. */
+export function declaredIn(path: string): Declared[] | undefined {
+  const document = openDocument(path);
+  // Versions start again when a file is opened anew, so they alone do not tell two texts apart.
+  const stamp = document?.getText() ?? String(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+  const known = parsed.get(path);
+  if (known?.stamp === stamp) return known.resources;
+  if (parsed.size >= mostRemembered) parsed.clear();
+  const resources = parse(path, () => (document ? stamp : readText(path)));
+  parsed.set(path, { stamp, resources });
+  return resources;
+}
+
+export const folderFor = (uri: Uri) => workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? dirname(uri.fsPath);
+
+/** A path as `kubeready.yaml` would have it. */
+export const pathFrom = (folder: string, uri: Uri) => relative(folder, uri.fsPath).replaceAll(sep, '/') || '.';
+
+/** A wait on a file, or on one of its resources. */
+export function manifestRequest(uri: Uri, only?: string): WaitRequest {
+  const folder = folderFor(uri);
+  return {
+    mode: 'wait',
+    folder,
+    definition: { targets: [{ manifest: pathFrom(folder, uri) }], ...(only && { only }) },
+  };
+}

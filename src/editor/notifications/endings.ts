@@ -1,0 +1,46 @@
+import type { Disposable } from 'vscode';
+import {
+  causeLine,
+  connectionLine,
+  headline,
+  nameOf,
+  notReady,
+  notReadyNames,
+  sentence,
+} from '../../report/wording.ts';
+import type { Snapshot } from '../../wait/snapshot.ts';
+import { showError } from '../command.ts';
+import { driftNote } from '../manifests/located.ts';
+import { notifies } from '../settings.ts';
+import { endedBadly } from '../waits/outcome.ts';
+import type { Wait } from '../waits/wait.ts';
+import type { Waits } from '../waits/waits.ts';
+import { showLoginPrompts } from './login.ts';
+import { notify } from './notify.ts';
+
+function whatIsWrong(snapshot: Snapshot): string {
+  const trouble = connectionLine(snapshot) || snapshot.error?.message;
+  if (trouble) return sentence(trouble);
+  const [first, second] = notReady(snapshot);
+  if (!first) return '';
+  // One resource leaves room for its cause.
+  const cause = !second && first.causes[0] ? `: ${causeLine(first.causes[0])}` : '';
+  return sentence(`Not ready: ${notReadyNames(snapshot)}${cause}`);
+}
+
+function tellEnding(wait: Wait): void {
+  const { snapshot } = wait;
+  if (snapshot.error?.isBadInput) return showError(snapshot.error.message);
+  const drifted = snapshot.resources.find(driftNote);
+  const isBad = endedBadly(snapshot);
+  if (snapshot.outcome === 'cancelled' || !notifies(isBad || drifted ? 'bad' : 'good')) return;
+  const drift = drifted ? `${nameOf(drifted, snapshot)}: ${driftNote(drifted)}` : '';
+  const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot), drift];
+  const severity = isBad && snapshot.outcome !== 'timeout' ? 'Error' : isBad || drifted ? 'Warning' : 'Information';
+  notify(severity, wait, sentences, ['showReport', 'requery', 'waitAgain']);
+}
+
+export const registerNotifications = (waits: Waits): Disposable[] => [
+  waits.onEvent(({ type, wait }) => type === 'ended' && !wait.isQuiet && tellEnding(wait)),
+  showLoginPrompts(waits),
+];

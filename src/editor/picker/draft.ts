@@ -1,0 +1,47 @@
+import { resolveAccess, type Access } from '../../cluster/access/access.ts';
+import type { Definition } from '../../definition/schema.ts';
+import type { BrowseOptions } from '../../wait/browse.ts';
+import { accessSettings } from '../settings.ts';
+import type { WaitRequest } from '../waits/request.ts';
+
+/** What picking a choice does. It gives the wait to start, a step back, or nothing if the user gave up. */
+export type Step = () => Answer | Promise<Answer>;
+export type Answer = WaitRequest | 'back' | undefined;
+
+/** A wait that the user is putting together. */
+export class Draft {
+  readonly mode: 'wait' | 'monitor';
+  readonly title: string;
+  /** Only what the user has changed, so that the rest keeps following the defaults. */
+  options: Pick<Definition, 'context' | 'namespace' | 'allNamespaces' | 'for' | 'timeout'> = {};
+  readonly #read: BrowseOptions;
+
+  constructor(mode: 'wait' | 'monitor', read: BrowseOptions) {
+    this.mode = mode;
+    this.title = mode === 'wait' ? 'Wait for resources ready' : 'Monitor resources';
+    this.#read = read;
+  }
+
+  access(): Access {
+    return resolveAccess(this.options.context, accessSettings());
+  }
+
+  /** Absent for all namespaces. */
+  namespace(): string | undefined {
+    return this.options.allNamespaces ? undefined : (this.options.namespace ?? this.access().namespace);
+  }
+
+  readOptions(signal: AbortSignal): BrowseOptions {
+    return { ...this.#read, signal: AbortSignal.any([signal, this.#read.signal ?? signal]) };
+  }
+
+  /** The step that starts `base`, with the options that the user has changed. */
+  start(base: Omit<WaitRequest, 'mode'>): Step {
+    return () => {
+      const { namespace, allNamespaces, ...rest } = base.definition;
+      const isMoved = this.options.namespace ?? this.options.allNamespaces;
+      const place = isMoved ? {} : { ...(namespace && { namespace }), ...(allNamespaces && { allNamespaces }) };
+      return { ...base, mode: this.mode, definition: { ...place, ...rest, ...this.options } };
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { workspace } from 'vscode';
+import type { AccessOptions } from '../cluster/access/access.ts';
+import { text, texts } from '../kubernetes/fields.ts';
+
+const own = (key: string) => workspace.getConfiguration('kubeready').get(key);
+
+export const defaultTimeout = () => text(own('timeout')) || undefined;
+
+export const showsCodeLens = () => own('codeLens') !== false;
+
+export function notifies(news: 'good' | 'bad'): boolean {
+  const level = own('notifications');
+  return level !== 'off' && (news === 'bad' || level !== 'problems');
+}
+
+/** A proxy sees where we connect, so a workspace that is not trusted cannot choose one. */
+function http(key: string): unknown {
+  const settings = workspace.getConfiguration('http');
+  return workspace.isTrusted ? settings.get(key) : settings.inspect(key)?.globalValue;
+}
+
+export function accessSettings(): AccessOptions {
+  const kubeconfig = text(own('kubeconfig'));
+  return {
+    // Never from the workspace's folder, where anyone could have put a file of that name.
+    kubeconfig: kubeconfig ? resolve(homedir(), kubeconfig.replace(/^~[\\/]/, '')) : undefined,
+    proxy: { url: text(http('proxy')) || undefined, noProxy: texts(http('noProxy')) },
+  };
+}

@@ -1,0 +1,62 @@
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type Command, type TreeItem } from 'vscode';
+import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
+import type { Look } from '../icons.ts';
+import { inert, inertLines } from '../inert.ts';
+import type { WaitRequest } from '../waits/request.ts';
+import type { Wait } from '../waits/wait.ts';
+
+/** What a row shows. Its text may come from the cluster. */
+export interface Content {
+  label: string;
+  description?: string;
+  tooltip?: (string | undefined)[];
+  look: Look;
+  /** The words that the `when` clauses of menus look for. */
+  tags?: (string | false | undefined)[];
+  command?: Command;
+  children?: () => Row[];
+  isFolded?: boolean;
+}
+
+interface Subject {
+  wait?: Wait;
+  resource?: Resource;
+  cause?: LocatedCause;
+  paused?: WaitRequest;
+}
+
+/** A row of the tree, and what its commands act on. The editor keeps its selection and folding by `id`. */
+export class Row implements Subject {
+  readonly id: string;
+  readonly content: () => Content;
+  declare readonly wait?: Wait;
+  declare readonly resource?: Resource;
+  declare readonly cause?: LocatedCause;
+  declare readonly paused?: WaitRequest;
+
+  constructor(id: string, subject: Subject, content: () => Content) {
+    this.id = id;
+    this.content = content;
+    Object.assign(this, subject);
+  }
+
+  item(): TreeItem {
+    const { label, description = '', tooltip = [label], look, tags = [], command, children, isFolded } = this.content();
+    const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+    return {
+      // A row that gains children must be a new one to the editor, or it would stay closed.
+      id: children ? `${this.id}/` : this.id,
+      label: inert(label),
+      description: inert(description),
+      tooltip: inertLines(tooltip),
+      accessibilityInformation: { label: inert(description ? `${label}, ${description}` : label) },
+      iconPath: new ThemeIcon(look.icon, look.colour ? new ThemeColor(look.colour) : undefined),
+      contextValue: tags.filter(Boolean).join(' '),
+      command,
+      collapsibleState: !children ? None : isFolded ? Collapsed : Expanded,
+    };
+  }
+}
+
+/** A row of text that nothing acts on. */
+export const remarkRow = (id: string, look: Look, label: string) => new Row(id, {}, () => ({ label, look }));

@@ -1,0 +1,13 @@
+import { InputError } from '../../input/error.ts';
+import type { Snapshot } from '../../wait/snapshot.ts';
+import type { Wait } from './wait.ts';
+
+/** A wait's last snapshot. Some bad input shows only once the cluster has been asked, and rejects here. */
+export async function lastSnapshot({ done }: Wait): Promise<Snapshot> {
+  const last = await done;
+  if (last.error?.isBadInput) throw new InputError(last.error.message);
+  return last;
+}
+
+export const endedBadly = ({ outcome }: Snapshot) =>
+  outcome === 'timeout' || outcome === 'failed' || outcome === 'error';

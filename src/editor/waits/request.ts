@@ -1,0 +1,89 @@
+import { workspace } from 'vscode';
+import type { Access, AccessOptions } from '../../cluster/access/access.ts';
+import { asList } from '../../definition/names.ts';
+import { readSaved } from '../../definition/saved.ts';
+import type { Definition, TargetDefinition } from '../../definition/schema.ts';
+import { InputError } from '../../input/error.ts';
+import { isRecord } from '../../kubernetes/fields.ts';
+import { splitTarget } from '../../report/command-line.ts';
+import { printable } from '../../text/printable.ts';
+import { firstFew } from '../../text/words.ts';
+import type { StartOptions } from '../../wait/start.ts';
+import { accessSettings, defaultTimeout } from '../settings.ts';
+
+/** All that it takes to start a wait. It is plain data, so that it can outlive the window. */
+export interface WaitRequest {
+  definition: Definition;
+  mode: 'wait' | 'query' | 'monitor';
+  /** Of a saved wait or a task. */
+  name?: string;
+  /** Where paths start from and `kubeready.yaml` is. Default: the workspace's first folder. */
+  folder?: string;
+  /** One that the workspace chose, in place of the user's. */
+  kubeconfig?: string;
+  kindInAnyGroup?: boolean;
+}
+
+export const workspaceFolders = () => (workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+
+export const folderOf = ({ folder }: WaitRequest) => folder ?? workspaceFolders()[0];
+
+export const openDocument = (path: string) =>
+  workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
+
+export function accessOptions({ kubeconfig }: WaitRequest): AccessOptions {
+  if (kubeconfig && !workspace.isTrusted)
+    throw new InputError('A kubeconfig can run programs, so one that the workspace names needs a trusted workspace.');
+  return { ...accessSettings(), ...(kubeconfig && { kubeconfig }) };
+}
+
+export function startOptions(request: WaitRequest): StartOptions {
+  const folder = folderOf(request);
+  return {
+    ...accessOptions(request),
+    mode: request.mode,
+    kindInAnyGroup: request.kindInAnyGroup,
+    cwd: folder,
+    rules: folder ? readSaved(folder)?.rules : undefined,
+    mayRunPrograms: workspace.isTrusted,
+    unsaved(path) {
+      const document = openDocument(path);
+      return document?.isDirty ? document.getText() : undefined;
+    },
+  };
+}
+
+/** What is not a mapping is left for the validator to refuse. */
+export const withDefaultTimeout = (definition: Definition): Definition =>
+  isRecord(definition) ? { ...definition, timeout: definition.timeout ?? defaultTimeout() } : definition;
+
+/** The request with its context and namespace written in, so that no change to the kubeconfig sends it elsewhere. */
+export function pinned(request: WaitRequest, { context, namespace }: Access): WaitRequest {
+  const definition = { ...request.definition };
+  // A Pod's service account is no context that a kubeconfig could name.
+  if (context && context !== 'in-cluster') definition.context = context;
+  if (!definition.allNamespaces) definition.namespace ??= namespace;
+  return { ...request, definition };
+}
+
+/** Equal for requests that would do the same. */
+export const keyOf = (request: WaitRequest) =>
+  JSON.stringify([
+    Object.entries(request.definition).sort(),
+    request.mode,
+    request.name,
+    folderOf(request),
+    request.kubeconfig,
+  ]);
+
+function targetTitle(target: TargetDefinition): string {
+  const { words, own } = splitTarget(target);
+  return [words.at(-1), own.selector, own.fieldSelector].filter(Boolean).join(' ');
+}
+
+export function titleOf({ name, definition }: WaitRequest): string {
+  const { targets = [], only, namespace, allNamespaces, selector } = definition;
+  const everything = `Everything${allNamespaces ? ' in all namespaces' : namespace ? ` in ${namespace}` : ''}`;
+  const what = firstFew(only ? asList(only) : targets.map(targetTitle), 2) || everything;
+  return printable(name ?? `${what} ${selector ?? ''}`);
+}

@@ -1,0 +1,119 @@
+import { setMaxListeners } from 'node:events';
+import { EventEmitter } from 'vscode';
+import { Connection } from '../../cluster/connection.ts';
+import type { BrowseOptions } from '../../wait/browse.ts';
+import type { Snapshot } from '../../wait/snapshot.ts';
+import { startWait, type StartOptions } from '../../wait/start.ts';
+import { refreshMs } from '../refresher.ts';
+import { keyOf, startOptions, withDefaultTimeout, type WaitRequest } from './request.ts';
+import { Wait } from './wait.ts';
+
+export type WaitEvent =
+  | { type: 'started' | 'removed'; wait: Wait }
+  /** `before` is the snapshot that the wait's latest has replaced, or for a re-query the one last reported. */
+  | { type: 'changed' | 'ended' | 'requeried'; wait: Wait; before: Snapshot };
+
+export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate'> {
+  /** The caller shows the outcome itself. */
+  isQuiet?: boolean;
+}
+
+const mostEnded = 20;
+
+/** The window's waits: the one store behind every view. */
+export class Waits {
+  readonly #events = new EventEmitter<WaitEvent>();
+  readonly #prompts = new EventEmitter<string>();
+  readonly #lifetime = new AbortController();
+  readonly onEvent = this.#events.event;
+  /** What a login plugin has to say to the user. */
+  readonly onPrompt = this.#prompts.event;
+  /** For any read of a cluster: it shows a login's prompts, and ends with the window. */
+  readonly readOptions: BrowseOptions = {
+    signal: this.#lifetime.signal,
+    onPrompt: (text) => this.#prompts.fire(text),
+  };
+  /** The newest first. */
+  all: readonly Wait[] = [];
+  #ticker?: NodeJS.Timeout;
+
+  constructor() {
+    setMaxListeners(0, this.#lifetime.signal);
+  }
+
+  get running(): Wait[] {
+    return this.all.filter(({ isRunning }) => isRunning);
+  }
+
+  /** Resolves once the wait is under way. Bad input rejects, with an `InputError`. */
+  async start(request: WaitRequest, { signal, onUpdate, isQuiet = false }: Caller = {}): Promise<Wait> {
+    const controller = new AbortController();
+    const signals = [controller.signal, this.#lifetime.signal, ...(signal ? [signal] : [])];
+    const session = await this.#open(request, {
+      signal: AbortSignal.any(signals),
+      onUpdate: (snapshot) => {
+        this.#show('changed', wait, snapshot);
+        onUpdate?.(snapshot);
+      },
+    });
+    const wait = new Wait(request, session, controller, isQuiet);
+    const key = keyOf(wait.repeat);
+    const ended = this.all.filter(({ isRunning }) => !isRunning);
+    this.all = [wait, ...this.all];
+    this.#events.fire({ type: 'started', wait });
+    this.remove(ended.filter((old, index) => index >= mostEnded || keyOf(old.repeat) === key));
+    void wait.done.then((last) => this.#show('ended', wait, (wait.reported = last)));
+    return wait;
+  }
+
+  async requery(wait: Wait): Promise<void> {
+    const { session, snapshot: asked } = wait;
+    const ask = async () => (await this.#open({ ...wait.repeat, mode: 'query' }, this.readOptions)).done;
+    const answer = await (session?.requery() ?? ask());
+    // A wait that ended meanwhile has given its report.
+    if (session && answer.outcome) return;
+    const before = wait.reported ?? asked;
+    if (session) this.#show('changed', wait, answer);
+    this.#show('requeried', wait, (wait.reported = answer), before);
+  }
+
+  remove(waits: readonly Wait[]): void {
+    this.all = this.all.filter((wait) => !waits.includes(wait));
+    for (const wait of waits) {
+      wait.cancel();
+      this.#events.fire({ type: 'removed', wait });
+    }
+    this.#tickWhileStale();
+  }
+
+  dispose(): void {
+    // First, so that the end of the window does not pass for the user cancelling each monitor.
+    this.#events.dispose();
+    this.#prompts.dispose();
+    this.remove(this.all);
+    this.#lifetime.abort();
+    Connection.closeIdle();
+  }
+
+  #open(request: WaitRequest, options: StartOptions) {
+    const all = { ...startOptions(request), ...this.readOptions, updateMs: refreshMs, ...options };
+    return startWait(withDefaultTimeout(request.definition), all);
+  }
+
+  #show(type: 'changed' | 'ended' | 'requeried', wait: Wait, snapshot: Snapshot, before = wait.snapshot): void {
+    wait.snapshot = snapshot;
+    if (this.all.includes(wait)) this.#events.fire({ type, wait, before });
+    this.#tickWhileStale();
+  }
+
+  /** Nothing changes while the cluster is away, but the age of what is shown. */
+  #tickWhileStale(): void {
+    const stale = () => this.running.filter(({ snapshot }) => snapshot.connection.state === 'lost');
+    if (stale().length > 0) {
+      this.#ticker ??= setInterval(() => stale().forEach((wait) => this.#show('changed', wait, wait.run)), 1000);
+    } else {
+      clearInterval(this.#ticker);
+      this.#ticker = undefined;
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { ExtensionContext } from 'vscode';
+import { createApi, type KubeReady } from './editor/api.ts';
+import { registerDocuments } from './editor/documents.ts';
+import { registerKubernetesExplorer } from './editor/kubernetes-explorer.ts';
+import { registerManifests } from './editor/manifests/commands.ts';
+import { registerModelTool } from './editor/model-tool.ts';
+import { registerNotifications } from './editor/notifications/endings.ts';
+import { registerMonitorNews } from './editor/notifications/monitor.ts';
+import { Output } from './editor/output.ts';
+import { registerPlaybooks } from './editor/playbooks.ts';
+import { registerSaving } from './editor/saving.ts';
+import { registerStatusBar } from './editor/status-bar.ts';
+import { registerTasks } from './editor/tasks.ts';
+import { registerTimeline } from './editor/timeline.ts';
+import { registerTree } from './editor/tree/view.ts';
+import { registerWaitCommands } from './editor/waits/commands.ts';
+import { Memory } from './editor/waits/memory.ts';
+import { Waits } from './editor/waits/waits.ts';
+
+export function activate({ subscriptions, workspaceState, extensionUri }: ExtensionContext): KubeReady {
+  const waits = new Waits();
+  const memory = new Memory(workspaceState, waits);
+  const output = new Output(waits);
+  subscriptions.push(waits, memory, output);
+  subscriptions.push(...registerWaitCommands(waits, memory, output), ...registerTree(waits, memory));
+  subscriptions.push(...registerPlaybooks(waits, output), ...registerTimeline(waits, extensionUri));
+  const views = [registerStatusBar, registerNotifications, registerMonitorNews, registerDocuments];
+  const entrances = [registerManifests, registerSaving, registerTasks, registerKubernetesExplorer, registerModelTool];
+  for (const register of [...views, ...entrances]) subscriptions.push(...register(waits));
+  return createApi(waits);
+}
