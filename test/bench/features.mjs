@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { wait } from '../../dist/index.js';
+import { startProxy } from '../sandbox/proxy.mjs';
+import { tool } from '../sandbox/tools.mjs';
+import { folderWith } from '../support/files.mjs';
+import { condition, object } from '../support/objects.mjs';
+import { ours, program, race } from './measure.mjs';
+
+const latencyMs = 50;
+const flagNames = { allNamespaces: 'all-namespaces', fieldSelector: 'field-selector' };
+
+function lineOf({ targets, ...keys }) {
+  const flags = Object.entries(keys).map(([key, value]) => `--${flagNames[key] ?? key}=${value}`);
+  return [...targets.map((target) => (target.helmRelease ? `--helm-release=${target.helmRelease}` : target)), ...flags];
+}
+
+async function releaseOf(cluster, load, count) {
+  const { namespace, chart } = await load.deployments(count);
+  await program(cluster, [await tool('helm'), 'install', 'shop', chart, '-n', namespace, '--take-ownership']);
+  return { namespace, targets: [{ helmRelease: 'shop' }] };
+}
+
+async function definitions(cluster, load) {
+  const [small, large] = [await load.pods(100), await load.pods(5000)];
+  const { apiVersion, kind } = await load.kinds(500);
+  await cluster.api.create(
+    object(apiVersion, kind, 'one', { namespace: small, status: { conditions: [condition('Ready')] } }),
+  );
+  await load.deployment(large, 'needle');
+  const onPods = (name, keys) =>
+    Object.entries({ 100: small, '5,000': large }).map(([count, namespace]) => [
+      `${name}, ${count} Pods`,
+      { namespace, targets: ['pods'], ...keys },
+    ]);
+  return [
+    ...onPods('selector (1 in 16)', { selector: 'shard=a' }),
+    ...onPods('JSONPath', { for: 'jsonpath={.status.conditions[?(@.type=="Ready")].status}=True' }),
+    ...onPods('CEL', { for: 'cel=status.conditions.exists(c, c.type == "Ready" && c.status == "True")' }),
+    ...onPods('CEL with two loops', {
+      for: 'cel=status.conditions.filter(c, c.type == "Ready").all(c, c.status == "True")',
+    }),
+    [
+      'all namespaces, by name',
+      { allNamespaces: true, targets: ['pods'], fieldSelector: 'metadata.name=pod-77', for: 'create' },
+    ],
+    ['all namespaces, every Pod', { allNamespaces: true, targets: ['pods'], for: 'create' }],
+    ['1 Deployment beside 5,000 Pods', { namespace: large, targets: ['deployment/needle'] }],
+    ['1 custom resource', { namespace: small, targets: [`${kind}/one`] }],
+    ['Helm release of 1', await releaseOf(cluster, load, 1)],
+    ['Helm release of 100', await releaseOf(cluster, load, 100)],
+  ];
+}
+
+const row = (name, ...cells) =>
+  console.log(
+    `  ${name.padEnd(34)}${cells.map((cell) => String(typeof cell === 'number' ? Math.round(cell) : cell).padStart(16)).join('')}`,
+  );
+
+export async function benchFeatures(cluster, load) {
+  const all = await definitions(cluster, load);
+  const proxy = await startProxy(cluster);
+  proxy.latency = latencyMs;
+  console.log('\nFeatures, in milliseconds, with 500 CRDs installed');
+  row('', 'command line', 'library', `+${latencyMs} ms latency`);
+  for (const [name, definition] of all) {
+    const library = async () => {
+      const { outcome } = await wait(definition, { kubeconfig: cluster.kubeconfig });
+      if (outcome !== 'ready') throw new Error(`${name}: ${outcome}`);
+    };
+    const far = ours(cluster, [...lineOf(definition), `--kubeconfig=${proxy.kubeconfig}`]);
+    row(name, ...Object.values(await race({ near: ours(cluster, lineOf(definition)), library, far }, { runs: 3 })));
+  }
+  await proxy.stop();
+
+  for (const count of [100, 5000]) {
+    for (const format of ['json', 'yaml']) {
+      const folder = folderWith({
+        dump: await cluster.kubectl('get', 'pods', '-n', await load.pods(count), '-o', format),
+      });
+      const { inspect } = await race({ inspect: ours(cluster, ['inspect', join(folder, 'dump')]) }, { runs: 3 });
+      row(`inspect, ${count.toLocaleString('en')} Pods as ${format.toUpperCase()}`, inspect);
+    }
+  }
+}
