@@ -35,19 +35,22 @@ function checkShape(root: unknown, budget: number, file: string): void {
   visit(root, 0);
 }
 
+/** Slips that the parser reports as something else, and often on another line. */
+const commonSlips: [RegExp, string][] = [
+  [/^([^#"']*[:-]\s+|\s*)\{[{%]/, 'this is an unrendered template. Render it first, or quote the value'],
+  [/^```/, 'not valid YAML: remove this Markdown fence'],
+  [/^ *\t\s*[\w-]/, 'not valid YAML: this line is indented with a tab; use spaces'],
+  [/^[^#"']*[:-]\u00a0|^ *\u00a0/, 'not valid YAML: this line holds a no-break space; use a plain one'],
+];
+
 function explain({ reason, mark }: YAMLException, source: string, file: string): InputError {
-  const lines = source.split(/\r\n?|\n/);
   const at = mark?.line ?? 0;
   // To YAML, `{{ x }}` is a map whose key is a map. That fault comes with no line.
-  const isKeyFault = reason.includes('complex keys');
-  const isTemplate = (line: string, index: number) =>
-    /^[^#"']*\{[{%]/.test(line) &&
-    (Math.abs(index - at) <= 1 || /^\s*\{[{%]/.test(line) || (isKeyFault && /[:-]\s+\{\{/.test(line)));
-  const template = lines.findIndex(isTemplate);
-  if (template >= 0)
-    return new InputError(
-      `${file}:${template + 1}: this is an unrendered template. Render it first, or quote the value.`,
-    );
+  const [from, to] = reason.includes('complex keys') ? [0, Infinity] : [Math.max(0, at - 1), at + 2];
+  for (const [index, line] of source.split(/\r\n?|\n/).slice(from, to).entries()) {
+    const slip = commonSlips.find(([pattern]) => pattern.test(line.slice(0, 500)));
+    if (slip) return new InputError(`${file}:${from + index + 1}: ${slip[1]}.`);
+  }
   // The parser quotes the text that it stumbled on, which may be a token or a password.
   const problem = /maxDepth/.test(reason)
     ? `nested more deeply than the limit of ${limits.nesting}`
