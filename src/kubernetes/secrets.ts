@@ -1,4 +1,4 @@
-import { record, text } from './fields.ts';
+import { items, record, text } from './fields.ts';
 import { groupKind, type KubeObject } from './object.ts';
 
 const hidden = '[hidden]';
@@ -27,9 +27,25 @@ export function mask(message: string, values: readonly string[]): string {
 const mapValues = (map: unknown, change: (value: string, key: string) => string) =>
   Object.fromEntries(Object.entries(record(map)).map(([key, value]) => [key, change(text(value), key)]));
 
+function lastWordsOf(pod: KubeObject): Record<string, unknown>[] {
+  const { initContainerStatuses, containerStatuses, ephemeralContainerStatuses } = record(pod.status);
+  return [initContainerStatuses, containerStatuses, ephemeralContainerStatuses]
+    .flatMap(items)
+    .flatMap(({ state, lastState }) => [record(record(state).terminated), record(record(lastState).terminated)])
+    .filter(({ message }) => message);
+}
+
+/** A termination message is often the end of the log, where a container may have printed a Secret that it was given. */
+function hideLastWords(pod: KubeObject): KubeObject {
+  if (lastWordsOf(pod).length === 0 || !/"secret(KeyRef|Ref)?":/.test(JSON.stringify(pod.spec ?? {}))) return pod;
+  const copy = structuredClone(pod);
+  for (const termination of lastWordsOf(copy)) termination.message = hidden;
+  return copy;
+}
+
 /** The object, or for a Secret a copy that keeps its keys and loses its values. */
 export function hideSecretValues(object: KubeObject): KubeObject {
-  if (!isSecret(object)) return object;
+  if (!isSecret(object)) return object.kind === 'Pod' ? hideLastWords(object) : object;
   const values = secretValues(object);
   // Tools that apply objects keep a copy in an annotation, which may hold earlier values too.
   const isCopy = (value: string, key: string) =>
