@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { ClientRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import type { ConnectionOptions } from 'node:tls';
 import type { Access } from './access/access.ts';
@@ -17,14 +16,6 @@ export interface Request {
   silenceMs?: number;
 }
 
-interface Pool {
-  cert?: string;
-  agent: Promise<Agent>;
-  tls?: ConnectionOptions;
-  controller: AbortController;
-  made?: Agent;
-}
-
 const connectMs = 10_000;
 const defaultSilenceMs = 30_000;
 const mostRemembered = 16;
@@ -36,7 +27,8 @@ export class Connection {
   readonly access: Access;
   readonly credentials: Credentials;
   readonly #url: URL;
-  #pool?: Pool;
+  readonly #agent: Agent;
+  #tls?: ConnectionOptions;
   #users = 0;
 
   /** The connection for `access`, to be given back with `release`. */
@@ -55,43 +47,28 @@ export class Connection {
 
   /** Closes every socket that no wait is using. */
   static closeIdle(): void {
-    for (const connection of connections.values()) if (connection.#users === 0) connection.#close();
+    for (const connection of connections.values()) if (connection.#users === 0) connection.#agent.destroy();
   }
 
   private constructor(access: Access) {
     this.access = access;
     this.credentials = new Credentials(access.login);
     this.#url = new URL(access.server);
+    this.#agent = createAgent(access);
   }
 
   release(keepSockets: boolean): void {
-    if (--this.#users === 0 && !keepSockets) this.#close();
+    if (--this.#users === 0 && !keepSockets) this.#agent.destroy();
   }
 
   /** Makes the next request open a new socket, since an idle one may be dead without our knowing. */
   dropIdleSockets(): void {
-    for (const socket of Object.values(this.#pool?.made?.freeSockets ?? {}).flat()) socket?.destroy();
+    for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
   }
 
-  #close(): void {
-    this.#pool?.controller.abort();
-    this.#pool?.made?.destroy();
-    this.#pool = undefined;
-  }
-
-  #poolFor(credential: Credential): Pool {
-    if (this.#pool && this.#pool.cert === credential.cert) return this.#pool;
-    this.dropIdleSockets();
-    const controller = new AbortController();
-    setMaxListeners(0, controller.signal);
-    const tls = this.#url.protocol === 'https:' ? tlsOptions(this.access, credential) : undefined;
-    const pool: Pool = {
-      cert: credential.cert,
-      tls,
-      controller,
-      agent: createAgent(this.access, controller.signal).then((agent) => (pool.made = agent)),
-    };
-    return (this.#pool = pool);
+  #tlsFor(credential: Credential): ConnectionOptions {
+    if (!this.#tls || this.#tls.cert !== credential.cert) this.#tls = tlsOptions(this.access, credential);
+    return this.#tls;
   }
 
   /** Sends a GET, the only method that there is here, and resolves when the answer's headers have come. */
@@ -102,7 +79,8 @@ export class Connection {
     const { server, impersonation, proxy } = this.access;
     const { protocol, port, pathname } = this.#url;
     signal.throwIfAborted();
-    const { agent, tls } = this.#poolFor(credential);
+    const tls = protocol === 'https:' ? this.#tlsFor(credential) : undefined;
+    const attempt = new AbortController();
     const options = {
       ...tls,
       method: 'GET',
@@ -117,9 +95,9 @@ export class Connection {
         ...headers,
         ...(credential.authorization && { Authorization: credential.authorization }),
       },
-      agent: await agent,
+      agent: this.#agent,
+      abandoned: attempt.signal,
     };
-    signal.throwIfAborted();
     return new Promise((resolve, reject) => {
       // VS Code replaces the agent of `https.request`, and with it our certificates and proxy.
       const request = new ClientRequest(options);
@@ -129,6 +107,7 @@ export class Connection {
         signal.removeEventListener('abort', abort);
         reject(networkError(error, proxy ? `${server} through proxy ${new URL(proxy).host}` : server));
         (answer ?? request).destroy(error);
+        attempt.abort(error);
       };
       const abort = () => end(signal.reason as Error);
       const giveUp = (ms: number) =>
@@ -142,15 +121,7 @@ export class Connection {
       request.on('response', (response) => {
         clearTimeout(connecting);
         // Its reader gets the error, if it still has one.
-        answer = response.on('error', () => {});
-        if (!tls || 'encrypted' in response.socket) return resolve(response);
-        const { statusCode = 0, statusMessage } = response;
-        end(
-          new ClusterError(
-            `Proxy ${new URL(proxy!).host} will not connect to ${server}: ${statusCode} ${statusMessage}`,
-            { rejected: statusCode < 500 },
-          ),
-        );
+        resolve((answer = response.on('error', () => {})));
       });
       request.end();
     });

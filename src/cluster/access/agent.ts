@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { Agent } from 'node:http';
+import { Agent as SecureAgent } from 'node:https';
 import { isIP } from 'node:net';
 import * as tls from 'node:tls';
 import { InputError } from '../../input/error.ts';
@@ -6,17 +8,19 @@ import { readText } from '../../input/text.ts';
 import type { Access } from './access.ts';
 import type { Credential } from './login.ts';
 import { hostOf } from './proxy.ts';
+import { openTunnel, type Destination } from './tunnel.ts';
 
 // An idle connection lets the next wait skip a handshake, but not for so long that it may have died unseen.
 const pooling = { keepAlive: true, timeout: 15_000 };
 
+const systemBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt', '/etc/ssl/cert.pem'];
+
 /** kubectl trusts what the system trusts, where Node by itself knows only its own list. */
 function systemAuthorities(): string[] {
   const { getCACertificates } = tls as { getCACertificates?: (store: string) => string[] };
-  const files = [process.env.SSL_CERT_FILE, process.env.NODE_EXTRA_CA_CERTS].filter(
-    (path) => path !== undefined && path !== '',
-  );
-  return [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...files.map((path) => readText(path!))];
+  const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS = '' } = process.env;
+  const files = [SSL_CERT_FILE || (systemBundles.find(existsSync) ?? ''), NODE_EXTRA_CA_CERTS].filter(existsSync);
+  return [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...files.map((path) => readText(path))];
 }
 
 export function tlsOptions(
@@ -36,6 +40,8 @@ export function tlsOptions(
   }
   return {
     secureContext,
+    // The agent keeps sockets apart by this, so a renewed certificate gets new ones.
+    cert,
     // Tells VS Code, which patches TLS, to leave the trusted certificates alone.
     ca: ca ?? [],
     rejectUnauthorized: !insecure,
@@ -44,14 +50,18 @@ export function tlsOptions(
   };
 }
 
-/** `signal` ends tunnels that are still being set up, which the agent does not know of yet. */
-export async function createAgent({ server, proxy }: Access, signal: AbortSignal): Promise<Agent> {
-  const { protocol } = new URL(server);
-  if (!proxy) return protocol === 'https:' ? new (await import('node:https')).Agent(pooling) : new Agent(pooling);
-  const agent = proxy.startsWith('socks')
-    ? // kubectl lets the proxy resolve the name.
-      new (await import('socks-proxy-agent')).SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'), pooling)
-    : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { ...pooling, signal });
-  agent.protocol = protocol;
+/** A request's options must hold `abandoned`, a signal that ends the tunnel that is being set up for it. */
+export function createAgent({ server, proxy, ca = '', insecure }: Access): Agent {
+  const isSecure = server.startsWith('https:');
+  const agent = isSecure ? new SecureAgent(pooling) : new Agent(pooling);
+  if (!proxy) return agent;
+  const trust = () => ({ ca: [...systemAuthorities(), ca], rejectUnauthorized: !insecure });
+  agent.createConnection = (options, done) => {
+    const { host, port, abandoned } = options as Destination & { abandoned: AbortSignal };
+    openTunnel(new URL(proxy), { host, port: Number(port) }, trust, abandoned)
+      .then((socket) => (isSecure ? tls.connect({ ...(options as tls.ConnectionOptions), socket }) : socket))
+      .then((socket) => done!(null, socket), done as (error: Error) => void);
+    return undefined;
+  };
   return agent;
 }
