@@ -31,6 +31,8 @@ export class Client {
   readonly #controller = new AbortController();
   /** A login may open a browser, so one that has failed is not tried again until the user asks. */
   #loginFailure?: ClusterError;
+  /** What a 401 made us give up. Until the server accepts another, no second login follows. */
+  #refused?: Credential;
 
   constructor(access: Access, options: LoginOptions) {
     this.server = access.server;
@@ -49,7 +51,7 @@ export class Client {
   }
 
   allowLogin(): void {
-    this.#loginFailure = undefined;
+    this.#loginFailure = this.#refused = undefined;
   }
 
   dropIdleSockets(): void {
@@ -65,7 +67,7 @@ export class Client {
   /** The answer to a request, once its headers show success or "not modified". */
   async open(request: Request, isRetry = false): Promise<IncomingMessage> {
     if (this.#loginFailure) throw this.#loginFailure;
-    const { credentials, access } = this.#connection;
+    const { credentials } = this.#connection;
     const credential = await credentials.get(this.#options, this.signal).catch((error: Error) => {
       throw error instanceof ClusterError ? (this.#loginFailure = error) : new ClusterError(error.message);
     });
@@ -74,13 +76,15 @@ export class Client {
     const response = await this.#connection.get({ ...request, headers }, credential);
     this.#compareClocks(response, sentAt);
     const { statusCode = 0 } = response;
-    if (statusCode === 200 || statusCode === 304) return response;
+    if (statusCode === 200 || statusCode === 304) {
+      if (credential !== this.#refused) this.#refused = undefined;
+      return response;
+    }
 
     const error = await this.#refusal(response, credential);
-    if (statusCode !== 401) throw error;
-    if (!isRetry && credentials.refuse(credential)) return this.open(request, true);
-    if (access.login.plugin) this.#loginFailure = error;
-    throw error;
+    if (statusCode !== 401 || isRetry || !credentials.isRenewable) throw error;
+    credentials.refuse((this.#refused ??= credential));
+    return this.open(request, true);
   }
 
   /** A whole answer, as text. */

@@ -66,7 +66,6 @@ function named(config: Kubeconfig, section: 'context' | 'cluster' | 'user', name
 function overridden({ fields, folder }: Entry, overrides: Record<string, unknown> = {}): Entry {
   const replaced = Object.keys(overrides).map((key) => `${key}-data`);
   if (overrides['insecure-skip-tls-verify']) replaced.push('certificate-authority', 'certificate-authority-data');
-  if (overrides.token) replaced.push('tokenFile');
   return {
     folder,
     fields: { ...Object.fromEntries(Object.entries(fields).filter(([key]) => !replaced.includes(key))), ...overrides },
@@ -108,8 +107,8 @@ function impersonationOf({ fields }: Entry): Access['impersonation'] {
   );
 }
 
-function serverUrl(server: string, usesTls: boolean): URL {
-  const withScheme = server.includes('://') ? server : `${usesTls ? 'https' : 'http'}://${server}`;
+function serverUrl(server: string): URL {
+  const withScheme = server.includes('://') ? server : `http://${server}`;
   const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
   if (url?.protocol === 'https:' || url?.protocol === 'http:') return url;
   throw new InputError("The kubeconfig's server is not an http or https address.");
@@ -138,7 +137,7 @@ export function resolveAccess(contextName: string | undefined, options: AccessOp
   const ca = pem(cluster, 'certificate-authority');
   const insecure = yamlBoolean(fields['insecure-skip-tls-verify']) ?? false;
   const [cert, key] = [pem(user, 'client-certificate'), pem(user, 'client-key')];
-  const url = serverUrl(text(fields.server), Boolean(ca ?? cert) || insecure);
+  const url = serverUrl(text(fields.server));
   const usesTls = url.protocol === 'https:';
   if (usesTls && ca && insecure)
     throw new InputError('The kubeconfig gives both a certificate authority and insecure-skip-tls-verify; keep one.');

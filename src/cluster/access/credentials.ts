@@ -4,8 +4,8 @@ import { runPlugin, type Issued, type LoginOptions } from './plugin.ts';
 interface Run {
   result: Promise<Issued>;
   controller: AbortController;
-  /** The signals of the waits that need it. It ends with the last of them. */
-  waiting: Set<AbortSignal>;
+  /** How many requests need it. It ends with the last of them. */
+  waiting: number;
 }
 
 /** The credential of one user of one cluster, which every wait on them shares. */
@@ -19,6 +19,7 @@ export class Credentials {
   }
 
   async get(options: LoginOptions, signal: AbortSignal): Promise<Credential> {
+    signal.throwIfAborted();
     const { plugin, tokenFile } = this.#login;
     if (tokenFile) return { ...this.#login, authorization: readToken(tokenFile) };
     if (!plugin) return this.#login;
@@ -26,9 +27,13 @@ export class Credentials {
     return this.#join((this.#run ??= this.#start(plugin, options)), signal);
   }
 
-  /** Drops a credential that the server refused. Says whether asking again may give another. */
-  refuse(credential: Credential): boolean {
+  /** Drops a credential that the server refused. */
+  refuse(credential: Credential): void {
     if (this.#issued === credential) this.#issued = undefined;
+  }
+
+  /** Whether asking again may give another credential. */
+  get isRenewable(): boolean {
     return Boolean(this.#login.plugin ?? this.#login.tokenFile);
   }
 
@@ -43,19 +48,20 @@ export class Credentials {
       .finally(() => {
         if (this.#run?.controller === controller) this.#run = undefined;
       });
-    return { result, controller, waiting: new Set() };
+    return { result, controller, waiting: 0 };
   }
 
-  async #join(run: Run, signal: AbortSignal): Promise<Credential> {
-    if (run.waiting.has(signal)) return run.result;
-    const leave = () => {
-      run.waiting.delete(signal);
-      if (run.waiting.size > 0) return;
-      this.#run = undefined;
-      run.controller.abort();
-    };
-    run.waiting.add(signal);
-    signal.addEventListener('abort', leave);
-    return run.result.finally(() => signal.removeEventListener('abort', leave));
+  #join(run: Run, signal: AbortSignal): Promise<Credential> {
+    run.waiting++;
+    return new Promise((resolve, reject) => {
+      const leave = () => {
+        reject(signal.reason as Error);
+        if (--run.waiting > 0) return;
+        this.#run = undefined;
+        run.controller.abort();
+      };
+      signal.addEventListener('abort', leave);
+      void run.result.finally(() => signal.removeEventListener('abort', leave)).then(resolve, reject);
+    });
   }
 }

@@ -36,7 +36,11 @@ export function bearer(token: string): string {
   return `Bearer ${token.trim()}`;
 }
 
-export const readToken = (path: string) => bearer(readText(path, `the token file ${path}`));
+export function readToken(path: string): string {
+  const token = readText(path, `the token file ${path}`);
+  if (!token.trim()) throw new InputError(`The token file ${path} is empty.`);
+  return bearer(token);
+}
 
 const replacements: Record<string, string> = {
   gcp: 'gke-gcloud-auth-plugin',
@@ -71,13 +75,16 @@ function pluginOf(exec: Record<string, unknown>, folder: string, cluster: object
       `The kubeconfig's exec plugin has apiVersion "${apiVersion}"; it must be client.authentication.k8s.io/v1 or v1beta1.`,
     );
   }
+  const interactiveMode = text(exec.interactiveMode) || (apiVersion.endsWith('beta1') ? 'IfAvailable' : '');
+  if (!['Never', 'IfAvailable', 'Always'].includes(interactiveMode))
+    throw new InputError("The kubeconfig's exec plugin needs an interactiveMode: Never, IfAvailable or Always.");
   return {
     command: /[\\/]/.test(command) ? resolve(folder, command) : command,
     args: Array.isArray(exec.args) ? exec.args.map(text) : [],
     env: Object.fromEntries(items(exec.env).map(({ name, value }) => [text(name), text(value)])),
     apiVersion,
     installHint: text(exec.installHint),
-    interactiveMode: text(exec.interactiveMode) || 'IfAvailable',
+    interactiveMode,
     cluster: yamlBoolean(exec.provideClusterInfo) ? cluster : undefined,
   };
 }
@@ -92,6 +99,8 @@ export function loginOf(
     throw new InputError('The kubeconfig gives a client certificate without its key.');
   const [token, tokenFile, username] = [text(fields.token), text(fields.tokenFile), text(fields.username)];
   if (token && username) throw new InputError("The kubeconfig's user has both a token and a username; keep one.");
+  if (isRecord(fields['auth-provider']) && isRecord(fields.exec))
+    throw new InputError("The kubeconfig's user has both an auth-provider and an exec plugin; keep one.");
   if (tokenFile) {
     const path = resolve(folder, tokenFile);
     try {

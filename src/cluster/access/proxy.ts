@@ -30,8 +30,7 @@ function exempts(entry: string, url: URL): boolean {
 
 const variable = (name: string) => process.env[name] || process.env[name.toLowerCase()] || '';
 
-function checked(proxy: string): string {
-  const url = proxy.includes('://') ? proxy : `http://${proxy}`;
+function checked(url: string): string {
   if (URL.canParse(url) && /^(https?|socks5h?):/.test(url)) return url;
   // The address is not repeated, since it may hold a password.
   throw new InputError("The proxy's address must be an http, https or socks5 URL.");
@@ -47,5 +46,5 @@ export function proxyFor(server: URL, fromKubeconfig: string, settings: ProxySet
   const entries = [...loopback, ...(settings.noProxy?.length ? settings.noProxy : variable('NO_PROXY').split(','))];
   return entries.some((entry) => entry.trim() && exempts(entry.trim().toLowerCase(), server))
     ? undefined
-    : checked(proxy);
+    : checked(proxy.includes('://') ? proxy : `http://${proxy}`);
 }
