@@ -22,6 +22,10 @@ export interface Ending {
 }
 
 export const requeryMs = 5_000;
+/** How far apart the parts of a first read may lie and still count as one. */
+const firstReadMs = 2_000;
+/** How long before the end of a hold its watches are replayed. */
+const replayMs = 500;
 
 /** Whether its latest read has come back. */
 export const hasAnswered = ({ readingSince, failure, isFresh }: Feed) =>
@@ -45,6 +49,8 @@ export class Referee {
   /** Whether more than the first read has gone into the state. */
   #hasWaited = false;
   #requeryAt?: number;
+  /** The end of the hold whose watches have been replayed. */
+  #replayedFor?: number;
 
   constructor(tracker: Tracker, store: LiveStore, terms: Terms) {
     this.#tracker = tracker;
@@ -65,7 +71,7 @@ export class Referee {
     const isReady = isComplete && board.unready.size === 0 && feeds.every(({ isFresh }) => isFresh);
     if (!isReady || board.hasDropped) this.readySince = undefined;
     if (isReady) this.readySince ??= now;
-    else this.#hasWaited ||= board.isLoaded;
+    else this.#hasWaited ||= board.isLoaded || feeds.some(({ failure }) => failure);
     board.hasDropped = false;
     this.nextAt = Infinity;
 
@@ -74,13 +80,21 @@ export class Referee {
     if (now >= deadline) return this.#atDeadline(now, feeds, isReady && (stableForMs === 0 || heldAt <= deadline));
     this.nextAt = deadline;
     if (now < heldAt) {
-      this.nextAt = Math.min(deadline, heldAt);
+      this.nextAt = Math.min(deadline, this.#replay(heldAt, now));
       return this.#blockedTooLong(now - startedAt, now);
     }
     // A watch that is quiet and one that is dead look the same, so what rests on one is read again.
-    const quiet = this.#hasWaited || stableForMs > 0 ? feeds.filter(({ heardAt }) => heardAt < heldAt - quietMs) : [];
+    const slackMs = this.#hasWaited || stableForMs > 0 ? quietMs : firstReadMs;
+    const quiet = feeds.filter(({ heardAt }) => heardAt < heldAt - slackMs);
     this.#store.refresh(quiet.filter(hasAnswered));
     return quiet.length === 0 ? { outcome: 'ready' } : undefined;
+  }
+
+  /** No list shows an object that came and went behind a dead watch, but a replay does. Gives when to look next. */
+  #replay(heldAt: number, now: number): number {
+    if (now < heldAt - replayMs) return heldAt - replayMs;
+    if (this.#replayedFor !== heldAt) this.#store.rewatch();
+    return (this.#replayedFor = heldAt);
   }
 
   #blockedTooLong(elapsedMs: number, now: number): Ending | undefined {
@@ -105,8 +119,10 @@ export class Referee {
     if (this.#requeryAt === undefined && !isSingleCheck) this.#store.refresh();
     this.#requeryAt ??= now;
     const overrunAt = isSingleCheck ? Infinity : this.#requeryAt + requeryMs;
-    // Once something is known not to be ready, what lies below it can add causes but change nothing.
-    const feeds = this.#tracker.board.unready.size > 0 ? this.#store.feeds(Need.target) : related;
+    // Once something is known not to be ready, a related kind that has never answered is done without.
+    const isSpare = (feed: Feed) =>
+      feed.need < Need.target && !feed.heardAt && (isHopeless(feed, now) || now >= this.#requeryAt! + requeryMs);
+    const feeds = this.#tracker.board.unready.size > 0 ? related.filter((feed) => !isSpare(feed)) : related;
     const ending: Ending = isMet
       ? { outcome: 'ready' }
       : (this.#blockedTooLong(deadline - startedAt, now) ?? { outcome: 'timeout' });

@@ -8,6 +8,7 @@ import type { Plan } from '../definition/plan.ts';
 import { InputError } from '../input/error.ts';
 import type { UserRule } from '../readiness/rules.ts';
 import { messageOf } from '../text/words.ts';
+import { connectionOf } from './connection-state.ts';
 import { Pacer, Throttle } from './pacing.ts';
 import { hasAnswered, Referee, requeryMs, type Ending } from './referee.ts';
 import type { ConnectionState, Mode, Outcome, Snapshot } from './snapshot.ts';
@@ -138,15 +139,7 @@ export class Session {
   }
 
   #connection(): ConnectionState {
-    const { isLoaded } = this.#tracker.board;
-    const stale = this.#store
-      .feeds(Need.related)
-      .filter(({ isFresh, failure, heardAt }) => !isFresh && (failure ?? heardAt));
-    const feed = stale.find(({ failure }) => failure) ?? stale[0];
-    const message =
-      this.#tracker.denial ?? feed?.failure?.error.message ?? (feed && `Reconnecting to ${this.access.server}`);
-    if (message === undefined) return { state: isLoaded ? 'live' : 'connecting' };
-    return { state: 'lost', message, lastSeenAt: feed?.lastSeenAt };
+    return connectionOf(this.#tracker, this.#store, this.access.server);
   }
 
   #step(): void {
@@ -165,6 +158,8 @@ export class Session {
         tracker.denial ??
         this.#store.feeds(Need.related).find(({ failure }) => failure?.isRejection)?.failure?.error.message;
       if (refusal && !(this.#mode === 'monitor' && board.isLoaded)) return this.#finish('error', refusal);
+      // What turns ready while the causes are gathered would leave a timeout with nothing to name.
+      if (this.#ending?.outcome === 'timeout' && board.unready.size === 0) this.#ending = undefined;
       if (this.#mode !== 'monitor') this.#ending ??= this.#referee.decide(now);
       if (this.#ending?.outcome === 'ready' || this.#ending?.outcome === 'error') return this.#end(this.#ending);
       this.#store.start();

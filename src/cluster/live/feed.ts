@@ -105,6 +105,11 @@ export abstract class Feed {
   /** Reading has worked for long enough that the next failure is a new one. */
   protected recovered(): void {
     this.#attempts = 0;
+    this.accepted();
+  }
+
+  /** The next refusal is a new one. */
+  protected accepted(): void {
     this.#refusedSince = undefined;
   }
 
@@ -120,10 +125,15 @@ export abstract class Feed {
     this.#timer = setTimeout(action, ms);
   }
 
+  /** Whether the server was away a moment ago, so that it may be starting. */
+  protected get wasJustAway(): boolean {
+    return Date.now() - this.host.troubleAt <= longestBackoffMs + startUpMs;
+  }
+
   /** Whether a refusal may come from a server that is starting: this worked before, or the server was just away. */
   protected doubts(workedBefore: boolean): boolean {
     const now = Date.now();
-    if (!workedBefore && now - this.host.troubleAt > longestBackoffMs + startUpMs) return false;
+    if (!workedBefore && !this.wasJustAway) return false;
     return now - (this.#refusedSince ??= now) < startUpMs;
   }
 
@@ -133,6 +143,7 @@ export abstract class Feed {
     if (status === undefined && !rejected) {
       this.host.troubleAt = Date.now();
       this.host.client.dropIdleSockets();
+      this.accepted();
     }
     const isRejection = rejected === true && (status === 401 || status === 403 ? !this.doubts(this.heardAt > 0) : true);
     this.#stopReading();

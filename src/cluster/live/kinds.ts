@@ -6,6 +6,8 @@ import { Topics, type Reader } from '../reader.ts';
 import { Need, type UnknownKind } from '../store.ts';
 import { Feed, type FeedHost } from './feed.ts';
 
+export type Whereabouts = 'served' | 'moved' | 'gone';
+
 // Discovery cannot be watched, and watching CRDs needs a permission that few users have.
 const pollMs = 1_000;
 
@@ -40,7 +42,8 @@ export class Kinds extends Feed {
   readonly #inAnyGroup: boolean;
   #served?: Served;
   #isAsked = false;
-  #isDoubted = false;
+  /** Whether the last answer may have come from a server that was starting. */
+  #isEarly = false;
 
   constructor(host: FeedHost, inAnyGroup: boolean) {
     super(host);
@@ -50,7 +53,7 @@ export class Kinds extends Feed {
 
   /** Whether a kind is being waited for. */
   get isWanted(): boolean {
-    return this.#isDoubted || this.#topics.isFollowed('unknown');
+    return this.#topics.isFollowed('unknown');
   }
 
   resolve(name: KindName, reader: Reader): ResourceType | UnknownKind | undefined {
@@ -63,7 +66,9 @@ export class Kinds extends Feed {
     this.#topics.follow(type ? key : 'unknown', reader);
     if (type) this.#found.set(key, type);
     else if (!this.#isAsked) this.#ask();
-    return type ?? (this.#served && unknownKind(name, this.#served));
+    if (type || !this.#served) return type;
+    const { hint, doubt } = unknownKind(name, this.#served);
+    return { hint, doubt: doubt ?? (this.#isEarly ? 'The API server may still be starting.' : undefined) };
   }
 
   #elsewhere({ kind, apiVersion }: KindName): ResourceType | undefined {
@@ -72,10 +77,18 @@ export class Kinds extends Feed {
     return type;
   }
 
-  /** A kind's path gave a 404, so it may now be served at another version. */
-  doubt(): void {
-    this.#isDoubted = true;
-    if (!this.#isAsked) this.#ask();
+  /** What has become of a type whose path gives a 404. If it has moved to another version, so do its readers. */
+  async locate({ apiVersion, kind }: ResourceType, signal: AbortSignal): Promise<Whereabouts> {
+    const { types, unavailableGroups } = await this.#discover(signal);
+    const current = findType(types, { apiVersion, kind });
+    if (current?.apiVersion === apiVersion || unavailableGroups.includes(groupOf(apiVersion))) return 'served';
+    if (!current) return 'gone';
+    for (const [key, type] of this.#found) {
+      if (type.apiVersion !== apiVersion || type.kind !== kind) continue;
+      this.#found.set(key, current);
+      this.#topics.tell(key);
+    }
+    return 'moved';
   }
 
   #ask(): void {
@@ -84,16 +97,15 @@ export class Kinds extends Feed {
     this.refresh();
   }
 
+  protected override fail(error: unknown): void {
+    this.lose();
+    super.fail(error);
+  }
+
   protected async read(signal: AbortSignal): Promise<void> {
-    const served = (this.#served = await this.#discover(signal));
+    this.#served = await this.#discover(signal);
+    this.#isEarly = this.wasJustAway;
     this.recovered();
-    for (const [key, { apiVersion, kind }] of this.#isDoubted ? this.#found : []) {
-      const current = findType(served.types, { apiVersion, kind });
-      if (!current || current.apiVersion === apiVersion) continue;
-      this.#found.set(key, current);
-      this.#topics.tell(key);
-    }
-    this.#isDoubted = false;
     this.#topics.tell('unknown');
     if (this.host.follows) this.later(pollMs, () => (this.isWanted ? this.refresh() : (this.#isAsked = false)));
   }

@@ -30,7 +30,7 @@ export class LiveStore implements Store {
     const host: SourceHost = {
       ...options,
       troubleAt: 0,
-      kindIsMissing: () => this.#kinds.doubt(),
+      locate: (type, signal) => this.#kinds.locate(type, signal),
       note: (text) => this.notes.add(text),
     };
     this.#client = options.client;
@@ -90,6 +90,12 @@ export class LiveStore implements Store {
   refresh(feeds = this.feeds(Need.evidence)): void {
     if (feeds.length > 0) this.#client.dropIdleSockets();
     for (const feed of feeds) feed.refresh();
+  }
+
+  /** Has the quiet watches that the outcome rests on start again from where they are, on new connections. */
+  rewatch(): void {
+    this.#client.dropIdleSockets();
+    for (const source of this.#sources.all) if (source.need >= Need.related) source.rewatch();
   }
 
   /** Distrusts all that it holds, as after the machine has slept. */

@@ -15,15 +15,16 @@ import {
 } from '../requests.ts';
 import { Need } from '../store.ts';
 import { Feed, type FeedHost } from './feed.ts';
+import type { Kinds } from './kinds.ts';
 
 export interface SourceHost extends FeedHost {
-  /** A kind that was served is not any more, or never was. */
-  kindIsMissing(): void;
+  locate: Kinds['locate'];
 }
 
 /** How long silence is ordinary. A watch that has spoken since then is taken to be up to date. */
 export const quietMs = 250;
 const watchSeconds = 30;
+const hastyMs = 500;
 const pollMs = 1_000;
 const deniedPollMs = 5_000;
 // Most waits on what is already ready are over by then, and keep their socket for the next one.
@@ -40,6 +41,8 @@ export class Source extends Feed {
   #hasListed = false;
   #hasWatched = false;
   #watch?: AbortController;
+  /** The resource version that the collection has reached. */
+  #version = '';
 
   constructor(host: SourceHost, scope: Scope, name?: string) {
     super(host);
@@ -53,6 +56,13 @@ export class Source extends Feed {
     this.#stopWatching();
   }
 
+  /** Moves a quiet watch to a new connection, on which the server sends again whatever a dead one swallowed. */
+  rewatch(): void {
+    if (!this.#watch || Date.now() - this.heardAt <= quietMs) return;
+    this.#stopWatching();
+    void this.#follow();
+  }
+
   protected override lose(isAbrupt?: boolean): void {
     this.#stopWatching();
     super.lose(isAbrupt);
@@ -61,7 +71,8 @@ export class Source extends Feed {
   protected override fail(error: unknown): void {
     // A re-query that fails takes nothing from a watch that still works.
     if (!this.#watch) this.lose();
-    super.fail(error);
+    // A 403 that is believed has been settled by now, so this one is in doubt.
+    super.fail(statusOf(error) === 403 ? new ClusterError((error as Error).message, { status: 403 }) : error);
   }
 
   protected async read(signal: AbortSignal): Promise<void> {
@@ -71,16 +82,17 @@ export class Source extends Feed {
       listing = await this.#fetch(signal);
     } catch (error) {
       signal.throwIfAborted();
-      return this.#cannotRead(error);
+      return this.#cannotRead(error, signal);
     }
     signal.throwIfAborted();
     const hasMissedChanges = wasQuiet === this.heardAt && !this.collection.equals(listing.objects);
     if (hasMissedChanges) this.lose();
     this.#stopWatching();
     this.#hasListed = true;
+    this.#version = listing.version;
     this.collection.replace(listing.objects);
     if (!this.host.follows) return;
-    if (this.#way === 'watch') return this.later(watchDelayMs, () => void this.#follow(listing.version));
+    if (this.#way === 'watch') return this.later(watchDelayMs, () => void this.#follow());
     this.recovered();
     this.later(pollMs);
   }
@@ -118,7 +130,7 @@ export class Source extends Feed {
   }
 
   /** Settles a read that the server refused for good, and throws for one that is worth trying again. */
-  #cannotRead(error: unknown): void {
+  async #cannotRead(error: unknown, signal: AbortSignal): Promise<void> {
     const status = statusOf(error);
     const isTarget = this.need === Need.target;
     const { message } = error as Error;
@@ -129,11 +141,14 @@ export class Source extends Feed {
       );
       if (this.#hasListed) this.later(deniedPollMs);
     } else if (status === 404 && !this.doubts(this.#hasListed)) {
+      // A gateway's 404 must not pass for deletion: only discovery can tell that a kind is gone.
+      const whereabouts = isTarget ? await this.host.locate(this.scope.type, signal) : undefined;
+      signal.throwIfAborted();
+      if (whereabouts === 'served') throw error;
       this.#stopWatching();
       this.#hasListed = false;
-      if (!isTarget) return this.collection.deny(`The cluster does not serve ${this.scope.type.plural}`);
+      if (whereabouts !== 'gone') return this.collection.deny(`The cluster does not serve ${this.scope.type.plural}`);
       this.collection.replace([]);
-      this.host.kindIsMissing();
       if (this.host.follows) this.later(pollMs);
     } else if (status === 400 || status === 405 || error instanceof InputError) {
       if (isTarget)
@@ -158,18 +173,19 @@ export class Source extends Feed {
     if (this.collection.objects.size > limits.objects) throw tooManyObjects();
   }
 
-  async #follow(version: string): Promise<void> {
+  async #follow(wasHasty = false): Promise<void> {
     const { signal } = (this.#watch = new AbortController());
     const began = Date.now();
     // Ending just past the deadline, it shows whether the connection was alive then, should the re-query overrun.
     const seconds = Math.max(1, Math.min(watchSeconds, Math.ceil((this.host.deadline - began) / 1000) + 1));
     try {
-      for await (const events of watchObjects(this.host.client, this.scope, version, seconds, signal)) {
+      for await (const events of watchObjects(this.host.client, this.scope, this.#version, seconds, signal)) {
         if (signal.aborted) return;
         this.#hasWatched = true;
+        this.accepted();
         for (const event of events) {
           this.#apply(event);
-          version = event.object.metadata.resourceVersion ?? version;
+          this.#version = event.object.metadata.resourceVersion ?? this.#version;
           this.heard();
           this.recovered();
         }
@@ -179,13 +195,15 @@ export class Source extends Feed {
       return;
     }
     if (signal.aborted) return;
-    this.heard();
-    this.host.wake();
-    // A server that ends every watch at once must not be asked in a tight loop.
-    const isHasty = Date.now() - began < 500;
-    if (!isHasty) this.recovered();
-    const resume = setTimeout(() => void this.#follow(version), isHasty ? 500 : 0);
-    signal.addEventListener('abort', () => clearTimeout(resume));
+    // A watch that ends at once shows nothing. One may be chance, but a gateway may do it to all.
+    const isHasty = Date.now() - began < hastyMs;
+    if (isHasty && wasHasty) return this.#watchFailed(new ClusterError(`The watch of ${this.#place} ends at once`), 0);
+    if (!isHasty) {
+      this.heard();
+      this.recovered();
+      this.host.wake();
+    }
+    void this.#follow(isHasty);
   }
 
   #watchFailed(error: unknown, lastedMs: number): void {
@@ -198,6 +216,6 @@ export class Source extends Feed {
     }
     // Whatever the cause, list again: the version may be too old, or the cluster restored from a backup.
     this.lose(!(error instanceof ClusterError && error.details.absent));
-    this.fail(status === 403 ? new ClusterError((error as Error).message) : error);
+    if (this.readingSince === undefined || !(error instanceof ClusterError)) this.fail(error);
   }
 }
