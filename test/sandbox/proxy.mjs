@@ -20,10 +20,12 @@ function matches(match = '', request) {
 
 /**
  * A reverse proxy in front of the cluster's API server that records requests and injects faults.
- * It ends TLS itself, so bearer tokens pass through it and client certificates do not.
+ * It ends TLS itself. Bearer tokens pass through it, and a valid client certificate passes as the administrator's.
  */
 export async function startProxy(cluster, { prefix = '', tls = true, address = '127.0.0.1' } = {}) {
-  const agent = new https.Agent({ keepAlive: true, ca: cluster.ca, servername: 'kubernetes' });
+  const upstreamTls = { keepAlive: true, ca: cluster.ca, servername: 'kubernetes' };
+  const agent = new https.Agent(upstreamTls);
+  const certifiedAgent = new https.Agent({ ...upstreamTls, cert: cluster.cert, key: cluster.key });
   const exchanges = new Set();
   const connections = new Map();
   const stalled = new Set();
@@ -35,7 +37,10 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
     const { method, url: path, headers, socket } = incoming;
     const connection = connections.get(socket);
     const watch = /[?&]watch=(true|1)/.test(path);
-    const request = { method, path, headers, connection, watch, at: Date.now() };
+    // Node calls a resumed session authorized even when it never had a certificate.
+    const certified = socket.authorized === true && socket.getPeerCertificate().raw !== undefined;
+    const serverName = socket.servername || undefined;
+    const request = { method, path, headers, connection, watch, certified, serverName, at: Date.now() };
     proxy.requests.push(request);
     const exchange = { request, response, socket, held: [] };
     exchanges.add(exchange);
@@ -73,10 +78,13 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
   function forward(exchange, incoming) {
     const { request, response } = exchange;
     const headers = { ...request.headers };
+    // Node joins repeated headers with commas, which the server would take for one group.
+    for (const name in headers) if (name.startsWith('impersonate-')) headers[name] = incoming.headersDistinct[name];
     // A watch is relayed line by line, so that an injected event never lands inside another.
     if (request.watch) delete headers['accept-encoding'];
     const path = request.path.slice(prefix.length);
-    const upstream = https.request(cluster.server, { path, method: request.method, headers, agent });
+    const options = { path, method: request.method, headers, agent: request.certified ? certifiedAgent : agent };
+    const upstream = https.request(cluster.server, options);
     const send = (action) => deliver(exchange, () => response.writableEnded || action());
     const breakOff = () => send(() => response.destroy());
     response.on('close', () => upstream.destroy());
@@ -85,7 +93,8 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
     upstream.on('response', (answer) => {
       send(() => {
         request.status = answer.statusCode;
-        response.writeHead(answer.statusCode, answer.headers).flushHeaders();
+        const date = new Date(Date.now() + proxy.clockOffset).toUTCString();
+        response.writeHead(answer.statusCode, { ...answer.headers, date }).flushHeaders();
       });
       let rest = Buffer.alloc(0);
       answer.on('error', breakOff).on('end', () => send(() => response.end(rest)));
@@ -101,7 +110,17 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
   const openWatches = (match) =>
     [...exchanges].filter(({ request }) => request.watch && request.status === 200 && matches(match, request));
 
-  const server = tls ? https.createServer(cluster.serving, handle) : http.createServer(handle);
+  function endWatches(match, lastWords) {
+    const watches = openWatches(match);
+    for (const exchange of watches) {
+      const { response } = exchange;
+      deliver(exchange, () => response.writableEnded || response.end(lastWords));
+    }
+    return watches.length;
+  }
+
+  const serving = { ...cluster.serving, ca: cluster.ca, requestCert: true, rejectUnauthorized: false };
+  const server = tls ? https.createServer(serving, handle) : http.createServer(handle);
   // Closing idle sockets here would hide a client that leaks them, and end a stall.
   server.keepAliveTimeout = 0;
   server.on(tls ? 'secureConnection' : 'connection', (socket) => {
@@ -117,10 +136,12 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
     server: url,
     port,
     kubeconfig: cluster.writeKubeconfig({ server: url }),
-    /** Every request so far: `{ method, path, headers, connection, watch, at, status }`. */
+    /** Every request so far: `{ method, path, headers, connection, watch, certified, serverName, at, status }`. */
     requests: [],
     /** Milliseconds added to each request. */
     latency: 0,
+    /** Milliseconds by which the server's Date header is ahead. */
+    clockOffset: 0,
     /** May be set to `async (request, response)`. It can wait, return an answer as `answer` takes it, or respond. */
     onRequest: undefined,
 
@@ -136,22 +157,24 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
     /** Ends open watches as the server does after a compaction, and returns how many there were. */
     expireWatches(match) {
       const event = { type: 'ERROR', object: statusObject(410, 'too old resource version', 'Expired') };
-      const watches = openWatches(match);
-      for (const exchange of watches) {
-        const { response } = exchange;
-        deliver(exchange, () => response.writableEnded || response.end(`${JSON.stringify(event)}\n`));
-      }
-      return watches.length;
+      return endWatches(match, `${JSON.stringify(event)}\n`);
     },
+
+    /** Ends open watches as the server does when their time is up. */
+    endWatches: (match) => endWatches(match),
 
     reset() {
       for (const socket of listener.sockets) socket.resetAndDestroy();
     },
 
-    /** Open sockets stay open but no answer arrives on them; with `newConnections`, nor on later ones. */
-    stall({ newConnections = false } = {}) {
+    /**
+     * Open sockets stay open but no answer arrives on them; with `newConnections`, nor on later ones. `match` keeps it
+     * to the sockets of those watches.
+     */
+    stall({ newConnections = false, match } = {}) {
       stallsNewConnections = newConnections;
-      for (const socket of connections.keys()) stalled.add(socket);
+      for (const socket of match ? openWatches(match).map((watch) => watch.socket) : connections.keys())
+        stalled.add(socket);
     },
 
     /** Ends a stall, and sends what it held back. */
@@ -179,6 +202,7 @@ export async function startProxy(cluster, { prefix = '', tls = true, address = '
     async stop() {
       await listener.close();
       agent.destroy();
+      certifiedAgent.destroy();
     },
   };
   return proxy;

@@ -1,7 +1,8 @@
-// Forward proxies, as `proxy-url` and HTTPS_PROXY name them. Each resolves to `{ url, tunnels, stop }`, where `tunnels`
-// lists the `{ host, port }` that clients asked for.
+// Forward proxies, as `proxy-url` and HTTPS_PROXY name them. Each resolves to `{ url, tunnels, openSockets, stop }`,
+// where `tunnels` lists the `{ host, port }` that clients asked for.
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import { pipeline } from 'node:stream';
 import { listen } from './loopback.mjs';
@@ -13,16 +14,20 @@ const loopbackNames = new Map([
   ['kubernetes', '127.0.0.1'],
 ]);
 
-export function startConnectProxy() {
+/** With `serving`, a certificate and key, it speaks TLS. With `login`, as `user:password`, it demands that. */
+export function startConnectProxy({ serving, login } = {}) {
   const tunnels = [];
-  const server = http.createServer((request, response) => response.writeHead(405).end());
+  const server = serving ? https.createServer(serving) : http.createServer();
+  server.on('request', (request, response) => response.writeHead(405).end());
   server.on('connect', ({ url, headers }, client) => {
+    if (login && headers['proxy-authorization'] !== `Basic ${btoa(login)}`)
+      return client.on('error', () => {}).end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
     const [, host, port] = /^(.*):(\d+)$/.exec(url) ?? [];
     tunnel(tunnels, client, { host, port: Number(port), headers }, (connected) =>
       connected ? 'HTTP/1.1 200 Connection Established\r\n\r\n' : 'HTTP/1.1 502 Bad Gateway\r\n\r\n',
     );
   });
-  return open('http', server, tunnels);
+  return open(serving ? 'https' : 'http', server, tunnels);
 }
 
 export function startSocksProxy() {
@@ -42,6 +47,14 @@ export function startSocksProxy() {
   return open('socks5', server, tunnels);
 }
 
+/** Accepts connections and never says a word, be it taken for a proxy or for a server. */
+export const startSilentServer = (scheme) =>
+  open(
+    scheme,
+    net.createServer((client) => client.on('error', () => {}).resume()),
+    [],
+  );
+
 function tunnel(tunnels, client, target, replyFor) {
   tunnels.push(target);
   client.on('error', () => client.destroy());
@@ -57,6 +70,6 @@ function tunnel(tunnels, client, target, replyFor) {
 }
 
 async function open(scheme, server, tunnels) {
-  const { port, close } = await listen(server);
-  return { url: `${scheme}://127.0.0.1:${port}`, tunnels, stop: close };
+  const { port, sockets, close } = await listen(server);
+  return { url: `${scheme}://127.0.0.1:${port}`, tunnels, openSockets: () => sockets.size, stop: close };
 }
