@@ -85,7 +85,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
     const namespace = own.namespace ?? definition.namespace;
     return {
       goals,
-      min: own.min ?? definition.min ?? 1,
+      min: Number(own.min ?? definition.min ?? 1),
       snapshot: own.snapshot ?? definition.snapshot ?? false,
       drained: own.drained ?? definition.drained ?? false,
       namespace: namespace === undefined ? undefined : checkedNamespace(namespace),

@@ -21,7 +21,7 @@ import {
 export const savedFileName = 'kubeready.yaml';
 
 export const savedSchema = closedObject({
-  version: v.optional(v.literal(1, '1, the only version that this Kube Ready reads')),
+  version: v.optional(v.picklist([1, '1'], '1, the only version that this Kube Ready reads')),
   waits: v.nullish(v.record(v.string(), definitionSchema, 'a mapping of names to waits')),
   rules: v.nullish(v.array(ruleSchema, 'a list')),
 });

@@ -29,7 +29,13 @@ const criteria = {
   reason: described(word, 'The reason that a condition goal must have.'),
   failOn: described(words, 'Goals, any one of which fails the wait.'),
   min: described(
-    v.pipe(v.number(wholeNumber), v.integer(wholeNumber), v.minValue(0, wholeNumber)),
+    v.union(
+      [
+        v.pipe(v.number(), v.integer(wholeNumber), v.minValue(0, wholeNumber)),
+        v.pipe(v.string(), v.regex(/^\d+$/, wholeNumber)),
+      ],
+      wholeNumber,
+    ),
     'How many objects must match. Default: 1.',
   ),
   snapshot: described(flag, 'Keep to the objects that exist at the start.'),

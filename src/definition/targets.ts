@@ -86,7 +86,7 @@ export function kindTargets(
   if (name === undefined) return [{ ...criteria, kinds, ...selectors }];
   if (wait.selector ?? wait.fieldSelector)
     throw new InputError(`Give a name or a selector, not both: ${target.kind}/${name} is a name.`);
-  if (!criteria.allNamespaces && (target.min ?? 0) > 1)
+  if (!criteria.allNamespaces && Number(target.min) > 1)
     throw new InputError(`min cannot be ${target.min} for ${target.kind}/${name}, which is one object.`);
   const min = criteria.allNamespaces ? criteria.min : Math.min(criteria.min, 1);
   return kinds.map((kind) => ({ ...criteria, kinds: [kind], name: checkedName(name), min, ...selectors }));

@@ -47,7 +47,10 @@ function explain({ reason, mark }: YAMLException, source: string, file: string):
   const at = mark?.line ?? 0;
   // To YAML, `{{ x }}` is a map whose key is a map. That fault comes with no line.
   const [from, to] = reason.includes('complex keys') ? [0, Infinity] : [Math.max(0, at - 1), at + 2];
-  for (const [index, line] of source.split(/\r\n?|\n/).slice(from, to).entries()) {
+  for (const [index, line] of source
+    .split(/\r\n?|\n/)
+    .slice(from, to)
+    .entries()) {
     const slip = commonSlips.find(([pattern]) => pattern.test(line.slice(0, 500)));
     if (slip) return new InputError(`${file}:${from + index + 1}: ${slip[1]}.`);
   }

@@ -23,11 +23,6 @@ function positionalTargets(words: string[]): TargetDefinition[] {
 const given = <T extends object>(fields: T) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 
-function wholeNumber(written: string): number {
-  if (/^\d+$/.test(written)) return Number(written);
-  throw new InputError(`--min must be a whole number, 0 or more, not "${written}".`);
-}
-
 /** The part of a definition that the command line gives. */
 export function definitionOf(values: Values, words: string[]): Definition {
   const { filename = [], kustomize = [], 'helm-release': releases = [] } = values;
@@ -54,7 +49,7 @@ export function definitionOf(values: Values, words: string[]): Definition {
     for: values.for,
     reason: values.reason,
     failOn: values['fail-on'],
-    min: values.min === undefined ? undefined : wholeNumber(values.min),
+    min: values.min,
     snapshot: flag(values.snapshot),
     drained: flag(values.drained),
     timeout: values.timeout,

@@ -9,7 +9,7 @@ import { scene, statesOf } from '../support/scene.mjs';
 describe('saved waits', () => {
   const files = (save = (text) => text) => ({
     'kubeready.yaml': save(
-      'version: 1\nwaits:\n  app:\n    timeout: 10m\n    targets:\n      - manifest: k8s/\n      - { kind: pods, selector: app=web, for: create }\n',
+      'version: 1\nwaits:\n  app:\n    timeout: 10m\n    targets:\n      - manifest: k8s/\n      - { kind: pods, selector: app=web, for: create, min: "1" }\n',
     ),
     'k8s/settings.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: settings }\n',
   });
