@@ -41,7 +41,7 @@ export function registerStatusBar(waits: Waits): Disposable[] {
   });
 
   const listener = waits.onEvent(({ type, wait }) => {
-    if (type === 'ended' || type === 'requeried') lastEnded = wait;
+    if ((type === 'ended' || type === 'requeried') && waits.all.includes(wait)) lastEnded = wait;
     refresher.call();
   });
   return [item, refresher, listener];

@@ -1,10 +1,13 @@
 import { CustomExecution, EventEmitter, Task, tasks, TaskScope, workspace } from 'vscode';
 import type { Disposable, Pseudoterminal, TaskDefinition, WorkspaceFolder } from 'vscode';
 import { readSaved } from '../definition/saved.ts';
+import { definitionSchema } from '../definition/schema.ts';
+import { items } from '../kubernetes/fields.ts';
 import { badInputExitCode, exitCode } from '../report/result.ts';
 import { textReport } from '../report/text.ts';
 import { ansiPaint } from '../terminal/colours.ts';
 import { loggedProgress } from '../terminal/progress.ts';
+import { nearMatch } from '../text/near-match.ts';
 import { printable } from '../text/printable.ts';
 import { messageOf } from '../text/words.ts';
 import { lastSnapshot } from './waits/outcome.ts';
@@ -42,15 +45,23 @@ function terminalFor(waits: Waits, request: WaitRequest): Pseudoterminal {
   };
 }
 
+/** The editor drops keys that it does not know, so a slip would make a task wait for something else. */
+function misspeltKeys(label: string, scope: WorkspaceFolder | undefined): [string, unknown][] {
+  const written = items(workspace.getConfiguration('tasks', scope).get('tasks')).find((task) => task.label === label);
+  const keys = Object.keys(definitionSchema.entries);
+  return Object.entries(written ?? {}).filter(([key]) => !keys.includes(key) && nearMatch(key, keys));
+}
+
 export function registerTasks(waits: Waits): Disposable[] {
-  function taskFor(given: TaskDefinition, scope: WorkspaceFolder | TaskScope, name: string): Task {
-    const folder = typeof scope === 'object' ? scope.uri.fsPath : undefined;
+  function taskFor(written: TaskDefinition, scope: WorkspaceFolder | TaskScope, name: string): Task {
+    const folder = typeof scope === 'object' ? scope : undefined;
     // The editor fills in variables such as ${input:namespace} before it calls this.
     const execution = new CustomExecution((resolved) => {
-      const definition = Object.fromEntries(Object.entries(resolved).filter(([key]) => !/^(type|_key)$/.test(key)));
-      return Promise.resolve(terminalFor(waits, { definition, mode: 'wait', name, folder }));
+      const given = Object.entries(resolved).filter(([key]) => key !== 'type' && key !== '_key');
+      const definition = Object.fromEntries([...given, ...misspeltKeys(name, folder)]);
+      return Promise.resolve(terminalFor(waits, { definition, mode: 'wait', name, folder: folder?.uri.fsPath }));
     });
-    return new Task(given, scope, name, type, execution, []);
+    return new Task(written, scope, name, type, execution, []);
   }
 
   const savedTasks = (folder: WorkspaceFolder) =>

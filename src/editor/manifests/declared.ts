@@ -14,10 +14,7 @@ export const rangeOf = ({ line, column, endColumn }: Location) =>
 
 function parse(path: string, read: () => string): Declared[] | undefined {
   try {
-    const text = read();
-    // Most YAML and JSON files are no manifests, and some of them are large.
-    if (!text.includes('apiVersion')) return [];
-    return parseManifest(text, workspace.asRelativePath(path, false), path).resources;
+    return parseManifest(read(), workspace.asRelativePath(path, false), path).resources;
   } catch {
     // A file that is being typed is often broken. Waiting on it gives the reason.
     return undefined;
@@ -26,13 +23,15 @@ function parse(path: string, read: () => string): Declared[] | undefined {
 
 /** The resources that a file declares now, unsaved changes included. Nothing if it cannot be read. */
 export function declaredIn(path: string): Declared[] | undefined {
-  const document = openDocument(path);
+  const text = openDocument(path)?.getText();
+  // Most YAML and JSON files are no manifests, and some of them are large.
+  if (text?.includes('apiVersion') === false) return [];
   // Versions start again when a file is opened anew, so they alone do not tell two texts apart.
-  const stamp = document?.getText() ?? String(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+  const stamp = text ?? String(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
   const known = parsed.get(path);
   if (known?.stamp === stamp) return known.resources;
   if (parsed.size >= mostRemembered) parsed.clear();
-  const resources = parse(path, () => (document ? stamp : readText(path)));
+  const resources = parse(path, () => text ?? readText(path));
   parsed.set(path, { stamp, resources });
   return resources;
 }

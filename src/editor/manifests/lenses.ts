@@ -24,7 +24,8 @@ const waitLens = (title: string, uri: Uri, only?: string): Command => ({
 function stateLens({ resource: { state, summary }, wait }: Located): Command {
   const isStale = wait.snapshot.connection.state === 'lost';
   const { icon } = isStale ? disconnected : stateLooks[state];
-  const title = `$(${icon}) ${inert(`${isStale ? 'last seen ' : ''}${state} · ${summary}`)}`;
+  // A lens drops an ordinary space after its icon.
+  const title = `$(${icon})\u00a0${inert(`${isStale ? 'last seen ' : ''}${state} · ${summary}`)}`;
   return { title, tooltip: 'Show in the Kube Ready view', command: `${viewId}.focus` };
 }
 

@@ -23,7 +23,8 @@ export function locatedResources(waits: readonly Wait[]): Map<string, Located[]>
     isRunning ? Number.MAX_SAFE_INTEGER : snapshot.startedAt + snapshot.elapsedMs;
   const files = new Map<string, Map<string, Located>>();
   for (const wait of waits.filter(({ fileTargets }) => fileTargets.length > 0).sort((a, b) => readAt(b) - readAt(a))) {
-    for (const resource of wait.snapshot.resources) {
+    // A re-query that got no answer has mended nothing.
+    for (const resource of (wait.snapshot.loaded ? wait.snapshot : wait.run).resources) {
       const path = resource.location?.path;
       if (path === undefined) continue;
       const known = files.get(path) ?? files.set(path, new Map()).get(path)!;

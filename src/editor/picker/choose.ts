@@ -5,6 +5,8 @@ import { inert } from '../inert.ts';
 export interface Choice<T> extends QuickPickItem {
   /** Absent for a heading or a remark. */
   value?: T;
+  /** Typing one of these means this choice, and none that merely has the same letters. */
+  aliases?: string[];
 }
 
 export interface Question<T> {
@@ -12,7 +14,7 @@ export interface Question<T> {
   placeholder: string;
   choices: Choice<T>[];
   /** Choices that take a request. They join the others, which can be picked meanwhile. */
-  more?: (signal: AbortSignal) => Promise<Choice<T>[]>;
+  more?: () => Promise<Choice<T>[]>;
   /** A choice made of what the user has typed. */
   typed?: (text: string) => Choice<T> | undefined;
   /** What the Back button answers. */
@@ -45,23 +47,24 @@ function narrowed<T>(choices: Choice<T>[], typed: string): Choice<T>[] {
 /** Asks one question. Resolves to nothing if the user dismisses it. */
 export function choose<T>({ title, placeholder, choices, more, typed, back }: Question<T>): Promise<T | undefined> {
   const pick = window.createQuickPick<Choice<T>>();
-  const controller = new AbortController();
+  let isAnswered = false;
   let all = choices;
 
   function fill(): void {
     const text = pick.value.trim();
     const isListed = all.some(({ label }) => label.replace(/^\$\(.*?\) /, '').toLowerCase() === text.toLowerCase());
+    const meant = isListed ? [] : all.filter(({ aliases }) => aliases?.includes(text.toLowerCase()));
     const own = text && !isListed ? typed?.(text) : undefined;
-    pick.items = [...narrowed(all, text), ...(own ? [{ ...own, alwaysShow: true }] : [])];
+    pick.items = meant.length > 0 ? meant : [...narrowed(all, text), ...(own ? [{ ...own, alwaysShow: true }] : [])];
   }
 
   Object.assign(pick, { title: inert(title), placeholder, matchOnDescription: true, busy: more !== undefined });
   pick.buttons = back === undefined ? [] : [QuickInputButtons.Back];
   fill();
-  void more?.(controller.signal)
+  void more?.()
     .catch((error) => [{ ...choice<T>('warning', 'Cannot list them', ''), detail: inert(messageOf(error)) }])
     .then((found) => {
-      if (controller.signal.aborted) return;
+      if (isAnswered) return;
       const [active] = pick.activeItems;
       all = [...choices, ...found];
       pick.busy = false;
@@ -72,7 +75,7 @@ export function choose<T>({ title, placeholder, choices, more, typed, back }: Qu
   return new Promise((resolve) => {
     const answer = (value?: T) => {
       resolve(value);
-      controller.abort();
+      isAnswered = true;
       pick.dispose();
     };
     pick.onDidChangeValue(fill);

@@ -1,6 +1,8 @@
 import { resolveAccess, type Access } from '../../cluster/access/access.ts';
 import type { Definition } from '../../definition/schema.ts';
-import type { BrowseOptions } from '../../wait/browse.ts';
+import type { ResourceType } from '../../kubernetes/kinds.ts';
+import type { Metadata } from '../../kubernetes/object.ts';
+import { listKinds, listNames, type BrowseOptions } from '../../wait/browse.ts';
 import { accessSettings } from '../settings.ts';
 import type { WaitRequest } from '../waits/request.ts';
 
@@ -15,6 +17,7 @@ export class Draft {
   /** Only what the user has changed, so that the rest keeps following the defaults. */
   options: Pick<Definition, 'context' | 'namespace' | 'allNamespaces' | 'for' | 'timeout'> = {};
   readonly #read: BrowseOptions;
+  readonly #kinds = new Map<string, Promise<ResourceType[]>>();
 
   constructor(mode: 'wait' | 'monitor', read: BrowseOptions) {
     this.mode = mode;
@@ -31,8 +34,15 @@ export class Draft {
     return this.options.allNamespaces ? undefined : (this.options.namespace ?? this.access().namespace);
   }
 
-  readOptions(signal: AbortSignal): BrowseOptions {
-    return { ...this.#read, signal: AbortSignal.any([signal, this.#read.signal ?? signal]) };
+  /** Asked once for each context, so that coming back to the first step does not repeat a login that failed. */
+  kinds(): Promise<ResourceType[]> {
+    const access = this.access();
+    if (!this.#kinds.has(access.context)) this.#kinds.set(access.context, listKinds(access, this.#read));
+    return this.#kinds.get(access.context)!;
+  }
+
+  names(type: ResourceType, namespace?: string): Promise<Metadata[]> {
+    return listNames(this.access(), type, namespace, this.#read);
   }
 
   /** The step that starts `base`, with the options that the user has changed. */

@@ -4,7 +4,7 @@ import { asList } from '../../definition/names.ts';
 import { readSaved } from '../../definition/saved.ts';
 import { findType, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
 import { messageOf } from '../../text/words.ts';
-import { listKinds, type BrowseOptions } from '../../wait/browse.ts';
+import type { BrowseOptions } from '../../wait/browse.ts';
 import { declaredIn, manifestRequest } from '../manifests/declared.ts';
 import { accessSettings } from '../settings.ts';
 import { titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
@@ -41,10 +41,13 @@ function savedWaits(draft: Draft, folder: string): Choice<Step>[] {
 }
 
 function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step | undefined> {
-  const kindChoice = (type: ResourceType) =>
-    choice<Step>('', type.kind, [type.plural, ...type.shortNames, type.apiVersion].join('  '), () =>
-      pickNames(draft, type),
-    );
+  const kindChoice = (type: ResourceType): Choice<Step> => {
+    const aliases = [type.plural, ...type.shortNames];
+    return {
+      ...choice('', type.kind, `${aliases.join(', ')} · ${type.apiVersion}`, () => pickNames(draft, type)),
+      aliases,
+    };
+  };
   const namespace = draft.namespace();
   const everything = namespace ? `Everything in ${namespace}` : 'Everything in all namespaces';
   // A saved wait is offered as its file has it now.
@@ -67,8 +70,8 @@ function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step |
       ...section('options', optionChoices(draft)),
       ...section('kinds', usualKinds.map(kindChoice)),
     ],
-    async more(signal) {
-      const types = await listKinds(draft.access(), draft.readOptions(signal));
+    async more() {
+      const types = await draft.kinds();
       const others = types.filter((type) => !findType(usualKinds, type));
       return others.sort((a, b) => (a.kind < b.kind ? -1 : 1)).map(kindChoice);
     },

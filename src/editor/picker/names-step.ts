@@ -2,7 +2,6 @@ import { window } from 'vscode';
 import type { TargetDefinition } from '../../definition/schema.ts';
 import { findType, wellKnownTypes, type ResourceType } from '../../kubernetes/kinds.ts';
 import { groupKind, type Metadata } from '../../kubernetes/object.ts';
-import { listNames } from '../../wait/browse.ts';
 import { choice, choose, section, type Choice } from './choose.ts';
 import type { Answer, Draft, Step } from './draft.ts';
 
@@ -33,8 +32,8 @@ export async function pickNames(draft: Draft, type: ResourceType): Promise<Answe
     title: `${draft.title}: ${type.kind}`,
     placeholder: 'Pick a name, or type a name or a label selector',
     choices: [choice('layers', `All ${type.plural}`, namespace ? `in ${namespace}` : '', start(kind))],
-    async more(signal) {
-      const objects = await listNames(draft.access(), type, namespace, draft.readOptions(signal));
+    async more() {
+      const objects = await draft.names(type, namespace);
       const names = objects.map(named);
       const selectors = selectorsOf(objects).map((selector) => choice('tag', selector, '', start({ kind, selector })));
       return [

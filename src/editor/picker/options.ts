@@ -5,7 +5,6 @@ import { parseGoal } from '../../definition/goals/parse.ts';
 import { isValidNamespace } from '../../definition/names.ts';
 import { wellKnownType } from '../../kubernetes/kinds.ts';
 import { messageOf } from '../../text/words.ts';
-import { listNames } from '../../wait/browse.ts';
 import { inert } from '../inert.ts';
 import { accessSettings, defaultTimeout } from '../settings.ts';
 import { choice, choose, type Choice } from './choose.ts';
@@ -27,8 +26,8 @@ function askNamespace(draft: Draft): Promise<Options | undefined> {
     title: draft.title,
     placeholder: 'Pick a namespace, or type one',
     choices: [choice('globe', 'All namespaces', '', place())],
-    async more(signal) {
-      const found = await listNames(draft.access(), wellKnownType('Namespace'), undefined, draft.readOptions(signal));
+    async more() {
+      const found = await draft.names(wellKnownType('Namespace'));
       return found.map(({ name }) => choice('', name, '', place(name)));
     },
     typed: (name) => (isValidNamespace(name) ? choice('edit', 'Use this namespace', name, place(name)) : undefined),

@@ -29,8 +29,16 @@ async function copyCommandLine({ repeat }: Wait): Promise<void> {
 
 export function registerWaitCommands(waits: Waits, memory: Memory, output: Output): Disposable[] {
   async function ask(mode: 'wait' | 'monitor'): Promise<void> {
-    const request = await pickRequest(mode, memory.recent, waits.readOptions);
-    if (request) await startInView(waits, request);
+    const picking = new AbortController();
+    const signal = AbortSignal.any([picking.signal, waits.readOptions.signal]);
+    let wait: Wait | undefined;
+    try {
+      const request = await pickRequest(mode, memory.recent, { ...waits.readOptions, signal });
+      wait = request && (await startInView(waits, request));
+    } finally {
+      // The picker may have begun a login. Ending that before the wait has joined it would open a second browser.
+      void Promise.resolve(wait?.done).then(() => picking.abort());
+    }
   }
 
   const starter = (mode: 'wait' | 'monitor') =>

@@ -29,7 +29,7 @@ export class Waits {
   /** What a login plugin has to say to the user. */
   readonly onPrompt = this.#prompts.event;
   /** For any read of a cluster: it shows a login's prompts, and ends with the window. */
-  readonly readOptions: BrowseOptions = {
+  readonly readOptions: BrowseOptions & { signal: AbortSignal } = {
     signal: this.#lifetime.signal,
     onPrompt: (text) => this.#prompts.fire(text),
   };
@@ -102,7 +102,8 @@ export class Waits {
 
   #show(type: 'changed' | 'ended' | 'requeried', wait: Wait, snapshot: Snapshot, before = wait.snapshot): void {
     wait.snapshot = snapshot;
-    if (this.all.includes(wait)) this.#events.fire({ type, wait, before });
+    // A notification's Re-query button outlives the wait's row.
+    if (this.all.includes(wait) || type === 'requeried') this.#events.fire({ type, wait, before });
     this.#tickWhileStale();
   }
 

@@ -1,0 +1,20 @@
+const { writeFileSync } = require('node:fs');
+
+/** The editor calls this inside its extension host. host.test.mjs reads the results, and fails for those that did. */
+exports.run = async () => {
+  // Only `require` can load the editor's API, and the tests are modules.
+  globalThis.vscode = require('vscode');
+  const { default: Mocha } = await import('mocha');
+  const mocha = new Mocha({ timeout: 60_000, reporter: 'min' });
+  for (const name of ['founding-cases', 'features']) mocha.addFile(`${__dirname}/${name}.mjs`);
+  await mocha.loadFilesAsync();
+  mocha.files = [];
+  const results = [];
+  await new Promise((resolve) => {
+    mocha
+      .run(resolve)
+      .on('pass', (test) => results.push({ title: test.fullTitle() }))
+      .on('fail', (test, error) => results.push({ title: test.fullTitle(), failure: error.stack }));
+  });
+  writeFileSync(JSON.parse(process.env.KUBEREADY_TEST).results, JSON.stringify(results));
+};

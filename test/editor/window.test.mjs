@@ -1,0 +1,15 @@
+// A window takes many seconds to open, so the features share one. Each has its tests in window/.
+import { sharedWindow } from './support/shared-window.mjs';
+import connections from './window/connections.mjs';
+import keeping from './window/keeping.mjs';
+import manifests from './window/manifests.mjs';
+import neighbours from './window/neighbours.mjs';
+import safety from './window/safety.mjs';
+import waiting from './window/waiting.mjs';
+
+describe('the editor, in a browser', () => {
+  const scene = sharedWindow();
+  for (const [name, tests] of Object.entries({ waiting, manifests, connections, safety, neighbours, keeping })) {
+    describe(name, () => tests(scene));
+  }
+});

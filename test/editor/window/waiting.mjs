@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict';
+import { reference, until } from '../../sandbox/shared.mjs';
+import { object } from '../../support/objects.mjs';
+import { behave, simulatedDeployment, simulatedPod } from '../support/pods.mjs';
+
+export default (s) => {
+  it('follows a rollout from the palette in the tree and the status bar, by keyboard alone', async () => {
+    const { ui, api } = s;
+    await ui.picture('welcome');
+    await s.create(simulatedDeployment('web', 2, { notReady: 'warming up' }));
+    await ui.palette('Wait for resources ready');
+    await ui.choice(`Everything in ${s.namespace}`).waitFor();
+    await ui.picture('first-pick');
+    await ui.pick('deploy', 'Deployment');
+    await ui.choice('Several').or(ui.choice('app=web')).waitFor();
+    await ui.picture('name-pick');
+    await ui.pick('web', /^web/);
+    await ui.row(/^deployment\/web, progressing · 0\/2 available/).waitFor();
+    await ui.row(/warming up/).waitFor();
+    await ui
+      .status('0/1')
+      .getByLabel(/Kube Ready: 0 of 1 ready/)
+      .waitFor();
+    assert.equal(await ui.page.locator('.activitybar .badge-content', { hasText: '1' }).count(), 1);
+
+    for (const pod of await api.list(reference('v1', 'Pod', undefined, s.namespace)))
+      await behave(api, pod, { notReady: null });
+    await ui.row(/^deployment\/web, 1\/1 · Ready after/).waitFor();
+    await ui.status(/1\/1 · Ready after/).waitFor();
+    await ui.toast(/deployment\/web: Ready after .*1 of 1 ready/).waitFor();
+    assert.equal(await ui.row('1 ready').getAttribute('aria-expanded'), 'false');
+
+    await ui.run('workbench.view.explorer');
+    await ui.status().click();
+    await ui.row('1 ready').waitFor();
+  });
+
+  it('changes the options in one step, takes a name that does not exist yet, and re-queries after the timeout', async () => {
+    const { ui } = s;
+    const elsewhere = await s.api.namespace();
+    await ui.palette('Wait for resources ready');
+    await ui.pick('Timeout');
+    await ui.answer(/such as 30s/, 'soon');
+    await ui.answer(/Bad duration "soon"/, '1s');
+    await ui.choice(/Timeout…\s*1s/).waitFor();
+    await ui.pick('Namespace…');
+    await ui.choice('All namespaces').waitFor();
+    await ui.pick(elsewhere, new RegExp(`^${elsewhere}`));
+    await ui.choice(`Everything in ${elsewhere}`).waitFor();
+    await ui.pick('configmaps', 'ConfigMap');
+    await ui.asks('Pick a name');
+    await ui.pick('late', 'need not exist yet');
+
+    await ui.output(/Timed out after 1s: 0 of 1 ready in .*\n\nmissing {2}configmap\/late/);
+    assert.equal(await ui.page.locator('.part.panel:focus-within').count(), 0, 'the panel must not take the focus');
+    await ui.status(/0\/1 · Timed out/).waitFor();
+    const toast = ui.toast(/Not ready: configmap\/late/);
+    await toast.waitFor();
+    await ui.picture('timeout');
+    await s.api.create(object('v1', 'ConfigMap', 'late', { namespace: elsewhere }));
+    await toast.getByRole('button', { name: 'Re-query' }).click();
+    await ui.output(/Re-query\nReady: 1 of 1 ready.*\n\nChanged since the last look:\n {2}ready {2}configmap\/late/);
+    await ui.inline(ui.row(/^configmap\/late, 1\/1/), 'Re-query');
+    await ui.output(/No change since the last look/);
+    await ui.picture('requery');
+  });
+
+  it('tells once each that a monitored resource stopped being ready and that it recovered', async () => {
+    const { ui, api } = s;
+    const web = await s.create(simulatedPod('web'));
+    await ui.palette('Monitor resources');
+    await ui.asks('Pick what');
+    await ui.pick('pod/web', 'Use this target');
+    await ui.row(/^pod\/web, 1\/1 · Monitoring/).waitFor();
+    await behave(api, web, { notReady: 'the disk is full' });
+    await ui.toast(/pod\/web stopped being ready/).waitFor();
+    await ui.row(/the disk is full/).waitFor();
+    await ui.picture('monitor');
+    await behave(api, web, { notReady: null });
+    await ui.toast(/pod\/web recovered/).waitFor();
+    await ui.inline(ui.row(/Monitoring/), 'Cancel Wait');
+    await ui.row(/Cancelled/).waitFor();
+    await ui.run('notifications.showList');
+    const told = ui.page.locator('.notifications-center .notification-list-item-message');
+    await told.first().waitFor();
+    assert.deepEqual(
+      (await told.allTextContents()).map((text) => /stopped|recovered/.exec(text)?.[0]),
+      ['recovered', 'stopped'],
+    );
+    await ui.run('notifications.hideList');
+  });
+
+  it('counts several waits together, and cancels, repeats and clears one of them', async () => {
+    const { ui } = s;
+    await s.create(object('v1', 'ConfigMap', 'here'));
+    await ui.start({ targets: ['cm/here', 'cm/absent'] });
+    await ui.start({ targets: ['secret/other'] });
+    await ui.status('1/3').waitFor();
+    await ui.menu(ui.row(/^secret\/other, 0\/1/), 'Copy as a Command Line');
+    const line = `kubeready wait secret/other --context=sandbox --namespace=${s.namespace} --timeout=5m`;
+    await until(async () => (await ui.host(({ env }) => env.clipboard.readText())) === line, line);
+    await ui.inline(ui.row(/^secret\/other, 0\/1/), 'Cancel Wait');
+    await ui.status('1/2').waitFor();
+
+    // Wait Again stays where the wait ran, though the kubeconfig has moved on.
+    s.connect({ namespace: 'default' });
+    await s.create(object('v1', 'Secret', 'other'));
+    await ui.inline(ui.row(/Cancelled/), 'Wait Again');
+    await ui.inline(ui.row(/^secret\/other, 1\/1 · Ready/), 'Clear Wait');
+    await ui.row(/^secret\/other/).waitFor({ state: 'detached' });
+    await ui.palette('Re-query');
+    await ui.output(/Re-query\nWaiting: 1 of 2 ready/);
+  });
+
+  it('shows a cause while the wait runs, with its logs, its YAML and the timeline', async () => {
+    const { ui } = s;
+    await s.create(simulatedDeployment('api', 2, { exitCode: 3, log: 'starting\nfatal: no database' }));
+    await s.create(simulatedDeployment('web', 1, { startDelay: 1 }));
+    await ui.start({});
+    await ui.row(/^deployment\/api, blocked/).waitFor();
+    await ui.row('fatal: no database').waitFor();
+    await ui.inline(ui.row(/exits with code 3/), 'Show Logs');
+    await ui.text('.log', /starting\nfatal: no database/);
+    await ui.picture('logs');
+    await ui.menu(ui.row(/^deployment\/api, blocked/), 'Show YAML');
+    assert.doesNotMatch(await ui.text('api.deployment.yaml', /kind: Deployment/), /managedFields/);
+
+    await ui.row('1 ready').waitFor();
+    await ui.menu(ui.row(/^Everything in/), 'Show Timeline');
+    const timeline = ui.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await timeline.getByText(/deployment\/api has been blocked for/).waitFor();
+    await timeline.getByRole('img', { name: /ready for/ }).waitFor();
+    assert.deepEqual(await timeline.getByRole('rowheader').allTextContents(), ['deployment/api', 'deployment/web']);
+    await ui.picture('timeline');
+  });
+
+  it('shows bad input as one line, and keeps quiet about endings when told to', async () => {
+    const { ui } = s;
+    await ui.set('kubeready.notifications', 'off');
+    try {
+      await ui.run('kubeready.wait', { targets: ['cm/absent'], timeout: 0 });
+      await assert.rejects(ui.run('kubeready.wait', { timeout: 'soon' }));
+      await ui.toast('Bad duration "soon" for timeout: write it like 30s, 5m or 1h30m.').waitFor();
+      assert.equal(await ui.toast().count(), 1);
+    } finally {
+      await ui.set('kubeready.notifications', null);
+    }
+  });
+};
