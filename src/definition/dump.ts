@@ -19,12 +19,12 @@ export function parseDump(source: string, file: string): KubeObject[] {
   return entries.map(({ value }, index) => {
     const { apiVersion, kind, metadata } = record(value);
     const { name, namespace, uid } = record(metadata);
-    if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !kind || !text(name)) {
+    if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !/^[a-z][a-z0-9-]*$/i.test(kind) || !text(name)) {
       throw new InputError(
         `${file}: entry ${index + 1} is not a Kubernetes object: it needs apiVersion, kind and metadata.name.`,
       );
     }
-    const { namespaced } = assumedType({ apiVersion, kind });
+    const { namespaced, kind: spelt } = assumedType({ apiVersion, kind });
     const identity = {
       name: text(name),
       namespace: (namespaced && text(namespace)) || undefined,
@@ -33,7 +33,7 @@ export function parseDump(source: string, file: string): KubeObject[] {
     return {
       ...record(value),
       apiVersion,
-      kind,
+      kind: spelt,
       metadata: { ...record(metadata), ...identity, managedFields: undefined },
     };
   });

@@ -26,6 +26,8 @@ export interface PlanOptions extends FileOptions {
   signal?: AbortSignal;
   /** False where nothing that the input names may start a program. Default: true. */
   mayRunPrograms?: boolean;
+  /** Remarks for the report. */
+  notes?: string[];
 }
 
 type TargetObject = Exclude<TargetDefinition, string>;
@@ -68,7 +70,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
     targets: [],
     releases: [],
     exclude: asList(definition.exclude).map(parseReference),
-    notes: [],
+    notes: [...(options.notes ?? [])],
   };
   checkSelectors(definition);
   const compile = goalCompiler();

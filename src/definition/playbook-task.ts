@@ -14,6 +14,8 @@ export interface TaskQuery {
   kubeconfig?: string;
   /** Paths to drop from the objects. */
   hide: string[][];
+  /** What the task says and we cannot do. */
+  notes: string[];
 }
 
 const known = [
@@ -37,6 +39,7 @@ const aliases = new Map([
 ]);
 // The kubeconfig decides how the server is verified, and we never write to it.
 const ignored = /^(validate_certs|verify_ssl|persist_config)$/;
+const logic = /^(when|until|failed_when|loop|with_\w+)$/;
 const connection =
   /^(host|api_key|username|password|client_cert|cert_file|client_key|key_file|ca_cert|ssl_ca_cert|proxy|no_proxy|proxy_headers|impersonate_user|impersonate_groups)$/;
 
@@ -77,7 +80,7 @@ function conditionGoal(condition: unknown): Pick<Definition, 'for' | 'reason'> {
   };
 }
 
-export function readTaskOptions(written: Record<string, unknown>): TaskQuery {
+export function readTaskOptions(written: Record<string, unknown>, keywords: string[]): TaskQuery {
   const given = Object.entries(written).filter(([key, value]) => value !== null && !ignored.test(key));
   const options = Object.fromEntries(given.map(([key, value]) => [aliases.get(key) ?? key, value]));
   for (const [key, value] of Object.entries(options)) if (key !== 'wait_sleep') checkOption(key, value);
@@ -105,6 +108,9 @@ export function readTaskOptions(written: Record<string, unknown>): TaskQuery {
       targets: [target],
     },
     waits,
+    notes: keywords
+      .filter((key) => logic.test(key))
+      .map((key) => `The task's "${key}" is not evaluated; only Ansible can do that.`),
     kubeconfig: optional('kubeconfig'),
     hide: listOf(options.hidden_fields).map(parseFieldPath),
   };

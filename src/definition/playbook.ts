@@ -43,7 +43,10 @@ export function parsePlaybook(source: string, file: string): PlaybookTask[] {
     const { line } = locate(node);
     const read = () => {
       try {
-        return readTaskOptions({ ...defaults, ...record(entry.args), ...optionsIn(entry[moduleName]) });
+        return readTaskOptions(
+          { ...defaults, ...record(entry.args), ...optionsIn(entry[moduleName]) },
+          Object.keys(entry),
+        );
       } catch (error) {
         throw new InputError(`${file}:${line}: ${messageOf(error)}`);
       }

@@ -5,11 +5,12 @@ import type { Snapshot } from './snapshot.ts';
 import type { StartOptions } from './start.ts';
 
 /** How a task of the playbook in `folder` is started. */
-export function taskOptions({ waits, kubeconfig }: TaskQuery, folder: string): StartOptions {
+export function taskOptions({ waits, kubeconfig, notes }: TaskQuery, folder: string): StartOptions {
   return {
     mode: waits ? 'wait' : 'query',
     // Playbooks often leave api_version at its default, whatever the kind.
     kindInAnyGroup: true,
+    notes,
     ...(kubeconfig && { kubeconfig: resolve(folder, kubeconfig.replace(/^~(?=$|[\\/])/, homedir())) }),
   };
 }

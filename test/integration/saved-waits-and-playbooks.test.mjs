@@ -103,6 +103,11 @@ describe('k8s_info tasks', () => {
     });
   }
 
+  it('say that until is not evaluated', async () => {
+    const { stdout } = await play('- k8s_info: { kind: Pod, name: none }\n  until: result.resources\n');
+    assert.match(stdout, /note {2}The task's "until" is not evaluated/);
+  });
+
   it("without wait pass on nothing, and use the task's own kubeconfig", async () => {
     const more = { 'own.kubeconfig': readFileSync(s.kubeconfig) };
     const tasks = `- k8s_info: { kind: Pod, name: none, namespace: ${s.namespace}, kubeconfig: own.kubeconfig }`;

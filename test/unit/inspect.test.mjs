@@ -39,6 +39,11 @@ describe('inspecting a dump', () => {
     assert.match(textReport(await judged([{ ...web, status: rolledOut() }])), /^Ready.*The dump holds no pods/s);
   });
 
+  it('never takes a misspelt kind for one that is ready by existing', async () => {
+    assert.equal(await stateOf({ ...crashing, kind: 'pod' }), 'blocked');
+    await assert.rejects(async () => judged([{ ...crashing, kind: 'Pod ' }]), /not a Kubernetes object/);
+  });
+
   it('takes targets and selectors', async () => {
     const names = async (definition) =>
       (await judged([web, set, crashing], definition)).resources.map(({ name }) => name);
@@ -62,7 +67,7 @@ describe('inspecting a dump', () => {
 
 describe('the rule for', () => {
   const of = (apiVersion, kind, status, more) => object(apiVersion, kind, 'x', { status, ...more });
-  const restarted = (ranFor, runningFor) => {
+  const restarted = (ranFor, runningFor) => () => {
     const status = podStatus.ready(runningFor);
     const terminated = { exitCode: 1, startedAt: ago(1000 + ranFor), finishedAt: ago(1000) };
     Object.assign(status.containerStatuses[0], { restartCount: 1, lastState: { terminated } });
@@ -151,6 +156,7 @@ describe('the rule for', () => {
     ['a filled one', 'ready', token({ token: 'abc' })],
     ['a NetworkPolicy', 'ready', of('networking.k8s.io/v1', 'NetworkPolicy')],
   ]) {
-    it(`${what} says ${state}`, async () => assert.equal(await stateOf(subject), state));
+    it(`${what} says ${state}`, async () =>
+      assert.equal(await stateOf(typeof subject === 'function' ? subject() : subject), state));
   }
 });
