@@ -57,7 +57,7 @@ function explain({ reason, mark }: YAMLException, source: string, file: string):
   // The parser quotes the text that it stumbled on, which may be a token or a password.
   const problem = /maxDepth/.test(reason)
     ? `nested more deeply than the limit of ${limits.nesting}`
-    : reason.replace(/\s*(["']\w{2}|!<).*$/s, '');
+    : reason.replace(/\s*(["'][^"'\s]{2}|!<).*$/s, '');
   return new InputError(`${file}:${at + 1}: not valid YAML: ${problem}.`);
 }
 
