@@ -174,7 +174,8 @@ sideBySide('a wait under faults', (test) => {
       const startedAt = Date.parse(ago(0));
       await rig.create(pod('web', { status: podStatus.ready(-hours * 3600) }));
       await exits(rig.run('pod/web --timeout 30s'), 0);
-      assert.ok(Date.now() - startedAt >= 4900);
+      // The Date header is in whole seconds. With no correction it would pass at once, or never.
+      assert.ok(Date.now() - startedAt >= 3000);
     });
   }
 

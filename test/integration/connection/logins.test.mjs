@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { execFile, spawnSync } from 'node:child_process';
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { temporaryFolder } from '../../sandbox/processes.mjs';
 import { startProxy } from '../../sandbox/proxy.mjs';
 import { until } from '../../sandbox/until.mjs';
+import { cliPath, userNode } from '../../support/cli.mjs';
 import { exits, issue, library, loginPlugin, sideBySide } from './rig.mjs';
 
 const web = { targets: ['pod/web'] };
@@ -36,13 +39,14 @@ sideBySide('a login', (test) => {
   test('is renewed when its stated time is up, with no 401', async ({ cluster, proxy, ...rig }) => {
     await rig.readyPod();
     const expiry = Date.now() + 4000;
-    const plugin = loginPlugin(issue({ token: cluster.token, expirationTimestamp: new Date(expiry).toISOString() }));
+    const { token } = cluster;
+    const shortLived = issue({ token, expirationTimestamp: new Date(expiry).toISOString() });
+    const plugin = loginPlugin(`if [ $RUN = 1 ]; then ${shortLived}; else ${issue({ token })}; fi`);
     const options = { kubeconfig: rig.kubeconfigWith({ user: plugin.user }) };
     await library.wait(web, options);
-    const before = plugin.runs().length;
     await until(() => Date.now() > expiry, 'the token to expire');
     assert.equal((await library.wait(web, options)).outcome, 'ready');
-    assert.equal(plugin.runs().length, before + 1);
+    assert.equal(plugin.runs().length, 2);
     assert.ok(proxy.requests.every(({ status }) => status !== 401));
   });
 
@@ -132,6 +136,18 @@ sideBySide('a login', (test) => {
     await running.shows(/Enter the code 1234/);
     writeFileSync(join(plugin.folder, 'go'), '');
     await exits(running, 0);
+  });
+
+  test('may ask a question on the terminal', async (rig) => {
+    if (process.platform !== 'linux' || spawnSync('script', ['--version']).error)
+      return { skip: "needs Linux's script" };
+    await rig.readyPod();
+    const script = `echo Password: >&2; [ -t 0 ] && read answer && [ "$answer" = sesame ]`;
+    const { user } = loginPlugin(`${script} && ${issue({ token: rig.cluster.token })}`, { interactiveMode: 'Always' });
+    const env = { ...process.env, KUBECONFIG: rig.kubeconfigWith({ user }) };
+    const running = promisify(execFile)('script', ['-qec', `'${userNode}' '${cliPath}' pod/web`, '/dev/null'], { env });
+    running.child.stdin.write('sesame\n');
+    assert.match((await running).stdout, /Password:[^]*1 of 1 ready/);
   });
 
   test('that outlasts the deadline is said to be unfinished', async (rig) => {

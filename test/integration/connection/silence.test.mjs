@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startConnectProxy, startSilentServer, startSocksProxy } from '../../sandbox/tunnels.mjs';
 import { until } from '../../sandbox/until.mjs';
-import { exits, isList, sideBySide } from './rig.mjs';
+import { exits, isList, issue, loginPlugin, sideBySide } from './rig.mjs';
 
-async function monitor(rig) {
+async function monitor(rig, options) {
   const web = await rig.readyPod();
-  const running = rig.run('watch pod/web');
+  const running = rig.run('watch pod/web', options);
   await running.shows(/1 of 1 ready/);
   await rig.watching();
   return { web, running };
@@ -25,8 +25,19 @@ sideBySide(
       await exits(running, 0);
     });
 
-    for (const [name, start] of Object.entries({ an_HTTP: startConnectProxy, a_SOCKS: startSocksProxy })) {
-      test(`from a healthy watch through ${name.replace('_', ' ')} proxy does not break stableFor`, async (rig) => {
+    test('during a login that nobody answers shows a monitor as stale', async ({ proxy, ...rig }) => {
+      const { token } = rig.cluster;
+      const plugin = loginPlugin(`if [ $RUN = 1 ]; then ${issue({ token })}; else sleep 100; fi`);
+      const { running } = await monitor(rig, { kubeconfig: rig.kubeconfigWith({ user: plugin.user }) });
+      proxy.answer({ status: 401 });
+      proxy.endWatches();
+      await running.shows(/stale/, { timeout: 60_000 });
+      running.child.kill('SIGINT');
+      await exits(running, 130);
+    });
+
+    for (const [name, start] of Object.entries({ 'an HTTP': startConnectProxy, 'a SOCKS': startSocksProxy })) {
+      test(`from a healthy watch through ${name} proxy does not break stableFor`, async (rig) => {
         await rig.readyPod();
         const { url } = await rig.keep(start());
         const kubeconfig = rig.kubeconfigWith({ cluster: { 'proxy-url': url } });
@@ -76,5 +87,5 @@ sideBySide(
       assert.ok(Date.now() - wokeAt >= 5000);
     });
   },
-  { width: 7 },
+  { width: 8 },
 );
