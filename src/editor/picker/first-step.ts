@@ -41,13 +41,10 @@ function savedWaits(draft: Draft, folder: string): Choice<Step>[] {
 }
 
 function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step | undefined> {
-  const kindChoice = (type: ResourceType): Choice<Step> => {
-    const aliases = [type.plural, ...type.shortNames];
-    return {
-      ...choice('', type.kind, `${aliases.join(', ')} · ${type.apiVersion}`, () => pickNames(draft, type)),
-      aliases,
-    };
-  };
+  const kindChoice = (type: ResourceType) =>
+    choice<Step>('', type.plural, [type.kind, ...type.shortNames, type.apiVersion].join(' · '), () =>
+      pickNames(draft, type),
+    );
   const namespace = draft.namespace();
   const everything = namespace ? `Everything in ${namespace}` : 'Everything in all namespaces';
   // A saved wait is offered as its file has it now.
@@ -73,12 +70,12 @@ function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step |
     async more() {
       const types = await draft.kinds();
       const others = types.filter((type) => !findType(usualKinds, type));
-      return others.sort((a, b) => (a.kind < b.kind ? -1 : 1)).map(kindChoice);
+      return others.sort((a, b) => (a.plural < b.plural ? -1 : 1)).map(kindChoice);
     },
-    typed: (text) =>
-      /^\S+$/.test(text)
-        ? choice('edit', 'Use this target', text, draft.start({ definition: { targets: [text] } }))
-        : undefined,
+    typed: {
+      label: 'Use what I typed, as KIND/NAME',
+      answer: (text) => draft.start({ definition: { targets: [text] } }),
+    },
   });
 }
 

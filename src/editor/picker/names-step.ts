@@ -45,10 +45,10 @@ export async function pickNames(draft: Draft, type: ResourceType): Promise<Answe
         ),
       ];
     },
-    typed: (text) =>
-      /[=!(]/.test(text)
-        ? choice('tag', 'Use this selector', text, start({ kind, selector: text }))
-        : choice('edit', 'Use this name, which need not exist yet', text, start(`${kind}/${text}`)),
+    typed: {
+      label: 'Use what I typed: a selector, or a name that need not exist yet',
+      answer: (text) => start(/[=!(]/.test(text) ? { kind, selector: text } : `${kind}/${text}`),
+    },
     back: () => 'back',
   });
   return step?.();

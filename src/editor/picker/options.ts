@@ -2,7 +2,6 @@ import { window } from 'vscode';
 import { loadKubeconfig } from '../../cluster/access/kubeconfig-files.ts';
 import { parseDuration } from '../../definition/duration.ts';
 import { parseGoal } from '../../definition/goals/parse.ts';
-import { isValidNamespace } from '../../definition/names.ts';
 import { wellKnownType } from '../../kubernetes/kinds.ts';
 import { messageOf } from '../../text/words.ts';
 import { inert } from '../inert.ts';
@@ -30,7 +29,7 @@ function askNamespace(draft: Draft): Promise<Options | undefined> {
       const found = await draft.names(wellKnownType('Namespace'));
       return found.map(({ name }) => choice('', name, '', place(name)));
     },
-    typed: (name) => (isValidNamespace(name) ? choice('edit', 'Use this namespace', name, place(name)) : undefined),
+    typed: { label: 'Use what I typed', answer: place },
   });
 }
 

@@ -1,5 +1,4 @@
 import { commands, env, window, type Disposable } from 'vscode';
-import type { Definition } from '../../definition/schema.ts';
 import { commandLine } from '../../report/command-line.ts';
 import { toResult } from '../../report/result.ts';
 import { command, showError } from '../command.ts';
@@ -45,7 +44,7 @@ export function registerWaitCommands(waits: Waits, memory: Memory, output: Outpu
     commands.registerCommand(`kubeready.${mode}`, async (given?: unknown, options?: { objects?: boolean }) => {
       // A button in the view's title passes the row that has the focus.
       if (given === undefined || given === null || given instanceof Row) return ask(mode).catch(showError);
-      const wait = await waits.start({ definition: given as Definition, mode }).catch((error: unknown) => {
+      const wait = await waits.start({ definition: given, mode }).catch((error: unknown) => {
         showError(error);
         throw error;
       });

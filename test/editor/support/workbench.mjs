@@ -67,6 +67,8 @@ export async function openWorkbench({ extensionPaths = [projectRoot], env, setti
 
     /** Types into the open quick pick, and takes its first choice once that is the one meant. */
     async pick(typed, meant = typed) {
+      // The palette may still be open, and would take the text.
+      await quickInput.locator('.quick-input-title', { hasText: /\w/ }).waitFor();
       await quickInput.locator('input[type=text]').fill(typed);
       await quickInput.locator('.monaco-list-row.focused', { hasText: meant }).waitFor();
       await page.keyboard.press('Enter');

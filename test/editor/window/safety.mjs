@@ -54,7 +54,7 @@ export default (s) => {
 
     await s.api.create(object('rbac.authorization.k8s.io/v1', 'Role', '$(bug)', { namespace: s.namespace }));
     await ui.palette('Wait for resources ready');
-    await ui.pick('Role', /^Role\s*roles/);
+    await ui.pick('roles', /^roles/);
     await isPlain(ui.choice(/bug/));
   });
 

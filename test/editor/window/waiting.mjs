@@ -65,12 +65,32 @@ export default (s) => {
     await ui.picture('requery');
   });
 
+  it('picks several names, or a selector that is typed', async () => {
+    const { ui } = s;
+    for (const name of ['one', 'two', 'three'])
+      await s.create(object('v1', 'Secret', name, { metadata: { labels: { name } } }));
+    async function openSecrets() {
+      await ui.palette('Wait for resources ready');
+      await ui.pick('secrets', /^secrets/);
+      await ui.choice('Several by name').waitFor();
+    }
+    await openSecrets();
+    await ui.pick('name in (one, two, three)', 'Use what I typed');
+    await ui.row(/^secret name in .*, 3\/3 · Ready/).waitFor();
+    await openSecrets();
+    await ui.pick('Several');
+    await ui.choice('Several').waitFor({ state: 'hidden' });
+    for (const name of ['one', 'two']) await ui.choice(name).click();
+    await ui.page.getByRole('button', { name: 'OK', exact: true }).click();
+    await ui.row(/^secret\/one and secret\/two, 2\/2 · Ready/).waitFor();
+  });
+
   it('tells once each that a monitored resource stopped being ready and that it recovered', async () => {
     const { ui, api } = s;
     const web = await s.create(simulatedPod('web'));
     await ui.palette('Monitor resources');
     await ui.asks('Pick what');
-    await ui.pick('pod/web', 'Use this target');
+    await ui.pick('pod/web', 'Use what I typed');
     await ui.row(/^pod\/web, 1\/1 · Monitoring/).waitFor();
     await behave(api, web, { notReady: 'the disk is full' });
     await ui.toast(/pod\/web stopped being ready/).waitFor();
