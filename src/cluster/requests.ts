@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ResourceType } from '../kubernetes/kinds.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import { InputError } from '../input/error.ts';
@@ -63,17 +64,23 @@ export const tooManyObjects = () =>
 /** A consistent read: no resource version is given, so no cache may answer with an old one. */
 export async function listObjects(client: Client, scope: Scope, signal: AbortSignal): Promise<Listing> {
   const objects: KubeObject[] = [];
-  for (let next = ''; ;) {
-    const page = await client.json({
-      path: pathOf(scope) + queryOf(scope, { limit: pageSize, continue: next }),
-      signal,
-    });
+  const ask = (next: string) =>
+    client.text({ path: pathOf(scope) + queryOf(scope, { limit: pageSize, continue: next }), signal });
+  for (let asked = ask(''); ;) {
+    const body = await asked;
+    // A built-in list begins with its token, so the server can write the next page while we parse this one.
+    const early = /^[^[]*"continue":"([\w-]+)"/.exec(body.slice(0, 2000))?.[1];
+    if (early) {
+      (asked = ask(early)).catch(() => {});
+      await setImmediate();
+    }
+    const page = client.parse(body);
     if (!('items' in page)) throw new ClusterError(`${client.server} answers with something other than a list`);
     for (const item of items(page.items)) objects.push(adopt(item, scope.type));
     const metadata = record(page.metadata);
     if (objects.length + Number(metadata.remainingItemCount ?? 0) > limits.objects) throw tooManyObjects();
-    next = text(metadata.continue);
-    if (!next) return { objects, version: text(metadata.resourceVersion) };
+    if (!metadata.continue) return { objects, version: text(metadata.resourceVersion) };
+    if (!early) asked = ask(text(metadata.continue));
   }
 }
 

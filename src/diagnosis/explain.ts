@@ -1,3 +1,4 @@
+import { isBuiltIn } from '../kubernetes/kinds.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { wantsDeletion, type Goals } from '../readiness/judge.ts';
 import type { State } from '../readiness/state.ts';
@@ -6,6 +7,15 @@ import { keepSpecific, merge, remark, sameness, type Cause, type Evidence } from
 import { diagnose } from './diagnose.ts';
 
 const mostCauses = 10;
+
+/** An operator that retries replaces its error with "reconciling" each time, and a deadline may fall just then. */
+function earlierError(causes: Cause[], earlier: readonly Cause[]): Cause[] {
+  if (causes.some(({ blocking, reason }) => blocking || reason === 'GenerationNotObserved')) return [];
+  const error = earlier.find(({ blocking }) => blocking);
+  return error
+    ? [remark('EarlierError', `earlier: ${error.message}`)]
+    : earlier.filter(({ reason }) => reason === 'EarlierError');
+}
 
 /** The causes of a verdict, and the state that they make of it. `earlier` are the causes that the object last had. */
 export function explain(
@@ -26,6 +36,7 @@ export function explain(
     const known = new Set(causes.map((cause) => sameness(cause)));
     causes = merge([...causes, ...earlier.filter((cause) => cause.container && !known.has(sameness(cause)))]);
   }
+  if (state === 'progressing' && !isBuiltIn(object.apiVersion)) causes.push(...earlierError(causes, earlier));
   if (causes.length === 0) causes = [remark('Progressing', 'its controller is still at work, and reports no fault')];
   if (causes.length > mostCauses)
     causes = [...causes.slice(0, mostCauses), remark('More', `and ${causes.length - mostCauses} more causes`)];

@@ -71,10 +71,14 @@ function isWanted(workload: KubeObject, pod: Pod): boolean {
   return !wanted || !own || own === wanted;
 }
 
+/** The Pods that match a workload's selector, be they its own or not. */
+export const selectedPods = (workload: KubeObject, lookup: Lookup) =>
+  lookup.list('Pod', workload.metadata.namespace, selectorOf(workload)) ?? [];
+
 /** The Pods of a Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job; none if unreadable. */
 export function podsOf(workload: KubeObject, lookup: Lookup): WorkloadPods {
-  const { namespace, uid } = workload.metadata;
-  const selected = lookup.list('Pod', namespace, selectorOf(workload)) ?? [];
+  const { uid } = workload.metadata;
+  const selected = selectedPods(workload, lookup);
   if (workload.kind === 'Deployment') return deploymentPods(workload, selected, lookup);
   // A controller adopts the Pods that match its selector and have no owner.
   const own = selected.filter((pod) => (ownerUid(pod) ?? uid) === uid);

@@ -1,21 +1,24 @@
 import type { Api } from '../kubernetes/api.ts';
 import { conditionOf, type Condition } from '../kubernetes/conditions.ts';
 import { count, record } from '../kubernetes/fields.ts';
-import type { KubeObject } from '../kubernetes/object.ts';
+import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { isFinishedPod } from '../kubernetes/pod.ts';
 import { plural } from '../text/words.ts';
 import { pod } from './pod.ts';
 import { blocked, failed, outdated, progressing, quote, ready, type Rule, type Verdict } from './verdict.ts';
-import { desiredReplicas, partitionOf, podsOf } from './workload-pods.ts';
+import { desiredReplicas, partitionOf, podsOf, selectedPods } from './workload-pods.ts';
 
 /** What holds for any workload: its generation is seen before `rule`, and its Pods are settled after. */
 function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
   return (object, context) => {
     const verdict = outdated(object, count(record(object.status).observedGeneration)) ?? rule(object, context);
     // Asked for before they are needed, so that the last status write is not followed by a list.
-    const { current, terminating } = podsOf(object, context.lookup);
-    if (verdict.state !== 'ready') return verdict;
+    const selected = selectedPods(object, context.lookup);
+    // While all are well it does not matter whose they are, which spares a Deployment reading its ReplicaSets.
+    const isWell = (each: Api['Pod']) => !isTerminating(each) && pod(each, context).state === 'ready';
+    if (verdict.state !== 'ready' || selected.every(isWell)) return verdict;
 
+    const { current, terminating } = podsOf(object, context.lookup);
     const desired = desiredReplicas(object);
     const pods = current.filter((each) => !isFinishedPod(each)).map((each) => pod(each, context));
     const settled = pods.filter(({ state }) => state === 'ready').length;

@@ -40,6 +40,16 @@ describe('custom resources', () => {
     assert.doesNotMatch(waiting.output.stderr, /unknown|failed/);
   });
 
+  it('keeps the error in the report while its controller tries again', async () => {
+    const w = await widget({ conditions: [condition('Ready', 'False', 'InstallFailed', 'chart not found')] });
+    const waiting = s.run(target);
+    await waiting.shows(/blocked/);
+    await s.api.setStatus(w, { conditions: [condition('Ready', 'Unknown', 'Progressing', 'reconciling')] });
+    await waiting.shows(/reconciling/);
+    waiting.child.kill('SIGINT');
+    assert.match((await waiting).stdout, /progressing.*earlier: .*chart not found/s);
+  });
+
   it('waits for a kind that is defined later', async () => {
     const waiting = s.run(`gadgets.${group}/g`);
     await waiting.shows(/serves no kind/);

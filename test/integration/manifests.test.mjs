@@ -136,10 +136,10 @@ describe('manifests', () => {
         );
         return proxy.requests.splice(0).map(({ path }) => decodeURIComponent(path));
       };
-      assert.equal((await paths('-f -', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: all }))).length, 3);
+      assert.equal((await paths('-f -', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: all }))).length, 2);
       assert.deepEqual(
         (await paths('deploy/web-7')).map((path) => /Selector=([^&]*)/.exec(path)[1]),
-        ['metadata.name=web-7', 'app=web-7', 'app=web-7'],
+        ['metadata.name=web-7', 'app=web-7'],
       );
     } finally {
       await proxy.stop();
