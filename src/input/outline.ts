@@ -15,39 +15,57 @@ export interface Location {
 export interface OutlineNode {
   start: number;
   end: number;
-  /** By key, or by index in a list. */
-  children?: Map<string, OutlineNode>;
+  /** By key, or by index in a list. Worked out when asked for, since few of a large file's nodes ever are. */
+  children?: () => Map<string, OutlineNode>;
 }
 
 /** One node for each document. */
 export function outline(events: readonly Event[], source: string): OutlineNode[] {
-  let next = 0;
-  let offset = 0;
-  const hasMore = () => events[next]!.type !== EVENT_ID.POP || void next++;
-  function read(): OutlineNode {
-    const event = events[next++]!;
-    if (event.type === EVENT_ID.SCALAR && event.valueStart >= 0)
-      return { start: (offset = event.valueStart), end: event.valueEnd };
-    if (event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE) return { start: offset, end: offset };
-    const children = new Map<string, OutlineNode>();
-    while (hasMore()) {
-      const key = event.type === EVENT_ID.MAPPING && read();
-      children.set(key ? source.slice(key.start, key.end) : String(children.size), read());
+  /** The indexes of the events that stand directly inside the one at `parent`, or at -1 of the documents. */
+  function inside(parent: number): number[] {
+    const found: number[] = [];
+    for (let index = parent + 1, depth = 0; index < events.length; index++) {
+      const { type } = events[index]!;
+      if (type === EVENT_ID.POP && depth-- === 0) break;
+      if (type === EVENT_ID.POP) continue;
+      if (depth === 0) found.push(index);
+      if (type !== EVENT_ID.SCALAR && type !== EVENT_ID.ALIAS) depth++;
     }
-    return { start: event.start, end: event.start, children };
+    return found;
   }
-  const documents: OutlineNode[] = [];
-  while (next++ < events.length) {
-    let root = { start: offset, end: offset };
-    while (hasMore()) root = read();
-    documents.push(root);
+
+  /** An empty value and an alias have no text of their own, and stand at `otherwise`. */
+  function nodeAt(index: number, otherwise: number): OutlineNode {
+    const event = events[index]!;
+    if (event.type === EVENT_ID.SCALAR && event.valueStart >= 0)
+      return { start: event.valueStart, end: event.valueEnd };
+    if (event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE)
+      return { start: otherwise, end: otherwise };
+    const { start, type } = event;
+    let children: Map<string, OutlineNode> | undefined;
+    return {
+      start,
+      end: start,
+      children: () => (children ??= childrenOf(inside(index), type === EVENT_ID.MAPPING, start)),
+    };
   }
-  return documents;
+
+  function childrenOf(indexes: number[], isMapping: boolean, start: number): Map<string, OutlineNode> {
+    if (!isMapping) return new Map(indexes.map((index, position) => [String(position), nodeAt(index, start)]));
+    const children = new Map<string, OutlineNode>();
+    for (let pair = 0; pair < indexes.length; pair += 2) {
+      const key = nodeAt(indexes[pair]!, start);
+      children.set(source.slice(key.start, key.end), nodeAt(indexes[pair + 1]!, key.start));
+    }
+    return children;
+  }
+
+  return inside(-1).map((document) => nodeAt(document + 1, 0));
 }
 
 /** The node at a path, or as far along it as the text goes: what an alias brings in stands elsewhere. */
 export function descend(node: OutlineNode, ...path: (string | number)[]): OutlineNode {
-  const child = path.length > 0 && node.children?.get(String(path[0]));
+  const child = path.length > 0 && node.children?.().get(String(path[0]));
   return child ? descend(child, ...path.slice(1)) : node;
 }
 
@@ -59,7 +77,7 @@ export interface Field {
 }
 
 export function findField(node: OutlineNode, source: string, field: Field, ownKey = ''): OutlineNode | undefined {
-  for (const [key, child] of node.children ?? []) {
+  for (const [key, child] of node.children?.() ?? []) {
     const isIt =
       key === field.key && (field.parent ?? ownKey) === ownKey && source.slice(child.start, child.end) === field.value;
     const found = isIt ? child : findField(child, source, field, key);
