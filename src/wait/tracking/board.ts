@@ -32,6 +32,8 @@ export class Board {
   readonly notes = new Set<string>();
   /** Work that finds out which resources there are. It goes first. */
   readonly staleSets = new Set<{ update(): void }>();
+  /** Sets with work left for the next step, so that the process can do something else in between. */
+  readonly postponedSets = new Set<{ update(): void }>();
   readonly staleCells = new Set<Cell>();
   readonly unready = new Set<Cell>();
   /** When time alone will change a cell, by the cluster's clock. */

@@ -25,6 +25,9 @@ export type KindStanding =
   | { is: 'unknown'; unknown: UnknownKind }
   | { is: 'denied'; problem: string };
 
+/** A monitor shares its process with an editor, so it judges its first read this many objects at a time. */
+const mostAtOnce = 250;
+
 /** The objects of one kind that a target selects, kept up to date one change at a time. */
 export class KindSet extends Reader implements Membership {
   readonly kind: KindName;
@@ -39,6 +42,8 @@ export class KindSet extends Reader implements Membership {
   #changes: Change[] = [];
   #mustResync = true;
   #hasLoaded = false;
+  /** Whether the first read is still among `#changes`. */
+  #isFilling = false;
 
   constructor(owner: Owner, kind: KindName) {
     super();
@@ -61,8 +66,13 @@ export class KindSet extends Reader implements Membership {
   }
 
   update(): void {
-    for (const { id, object, isGone } of this.#changes.splice(0)) {
+    for (const { id, object, isGone } of this.#changes.splice(0, this.#isFilling ? mostAtOnce : Infinity)) {
       this.#observe(id, object, isGone);
+      this.#owner.recount();
+    }
+    if (this.#isFilling) {
+      if (this.#changes.length > 0) return this.#postpone();
+      [this.#isFilling, this.#hasLoaded, this.standing] = [false, true, { is: 'loaded' }];
       this.#owner.recount();
     }
     if (!this.#mustResync) return;
@@ -84,6 +94,11 @@ export class KindSet extends Reader implements Membership {
       this.#owner.board.members--;
     } else this.#excused.add(member);
     this.#owner.recount();
+  }
+
+  #postpone(): void {
+    this.#owner.board.postponedSets.add(this);
+    this.#owner.board.wake();
   }
 
   #isExcluded(type: ResourceType, name: string | undefined): boolean {
@@ -119,6 +134,12 @@ export class KindSet extends Reader implements Membership {
       this.#memberFor(idOf(one), one).observe(object, !object, !this.#hasLoaded);
     } else {
       const objects = collection.all(this);
+      if (!this.#hasLoaded && objects.size > mostAtOnce && this.#owner.board.settings.mode === 'monitor') {
+        this.#changes = Array.from(objects, ([id, object]) => ({ id, object, isGone: false }));
+        this.#isFilling = true;
+        this.#postpone();
+        return { is: 'loading' };
+      }
       for (const [id, object] of objects) this.#observe(id, object, false);
       for (const [id, member] of this.#hasLoaded ? this.members : [])
         if (!objects.has(id) && !member.isGone) member.observe(undefined, true, false);

@@ -64,6 +64,8 @@ export class Tracker {
     const { board } = this;
     Object.assign(board, { now, elapsedMs });
     for (const [cell, at] of board.rechecks) if (at <= now) board.staleCells.add(cell);
+    for (const set of board.postponedSets) board.staleSets.add(set);
+    board.postponedSets.clear();
     const hadStaleSets = board.staleSets.size > 0;
     while (board.hasWork) {
       for (const set of board.staleSets) {
