@@ -11,7 +11,7 @@ import { listKinds, readContainerLog, readObject, type BrowseOptions } from '../
 import type { Resource } from '../wait/snapshot.ts';
 import { command } from './command.ts';
 import { inert } from './inert.ts';
-import type { Row } from './tree/rows.ts';
+import { viewId, type Row } from './tree/rows.ts';
 import type { Waits } from './waits/waits.ts';
 
 const scheme = 'kubeready';
@@ -63,7 +63,7 @@ export function registerDocuments(waits: Waits): Disposable[] {
       if (!reading) return;
       const path = inert(`/${row.wait.access.context}/${row.resource.namespace ?? 'cluster'}/${reading.name}`);
       const uri = Uri.from({ scheme, path: path.replace(/^\/+/, '/') });
-      texts.set(String(uri), await window.withProgress({ location: { viewId: 'kubeready.waits' } }, reading.read));
+      texts.set(String(uri), await window.withProgress({ location: { viewId } }, reading.read));
       changes.fire(uri);
       await window.showTextDocument(uri);
     });

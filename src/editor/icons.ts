@@ -19,6 +19,10 @@ export const stateLooks: Record<State, Look> = {
   unknown: { icon: 'question' },
 };
 
+/** What is stale loses its colour. */
+export const stateLook = (state: State, { connection }: Snapshot): Look =>
+  connection.state === 'lost' ? { ...stateLooks[state], colour: 'disabledForeground' } : stateLooks[state];
+
 export const disconnected: Look = { icon: 'debug-disconnect', colour: warning };
 
 const outcomeLooks: Record<Outcome, Look> = {

@@ -5,7 +5,7 @@ import { lookOf } from './icons.ts';
 import { inert, inertLines } from './inert.ts';
 import { Refresher } from './refresher.ts';
 import { staleness } from './staleness.ts';
-import { viewId } from './tree/view.ts';
+import { viewId } from './tree/rows.ts';
 import { endedBadly } from './waits/outcome.ts';
 import type { Wait } from './waits/wait.ts';
 import type { Waits } from './waits/waits.ts';

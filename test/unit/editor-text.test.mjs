@@ -81,6 +81,12 @@ describe('saving a wait', () => {
     });
   }
 
+  it('changes no other line of a file in the usual layout', async () => {
+    const rest = '    # note\n    old:   { targets: [a] }\n\nrules: []\n';
+    const added = '    new:\n      targets:\n        - nodes\n';
+    assert.equal(await withSavedWait(`waits: # ours\n${rest}`, 'new', wait), `waits: # ours\n${added}${rest}`);
+  });
+
   it('refuses a text that it does not understand', async () => {
     for (const source of ['waits: [', 'version: 2', 'other: 1', '- a', 'waits: {}\n---\nwaits: {}'])
       await assert.rejects(withSavedWait(source, 'a', wait), /^InputError: kubeready\.yaml/);

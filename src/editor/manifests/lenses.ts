@@ -5,7 +5,8 @@ import { disconnected, stateLooks } from '../icons.ts';
 import { inert } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import { showsCodeLens } from '../settings.ts';
-import { viewId } from '../tree/view.ts';
+import { stateWords } from '../staleness.ts';
+import { viewId } from '../tree/rows.ts';
 import type { Waits } from '../waits/waits.ts';
 import { declaredIn } from './declared.ts';
 import { isSame, locatedResources, type Located } from './located.ts';
@@ -21,11 +22,10 @@ const waitLens = (title: string, uri: Uri, only?: string): Command => ({
   arguments: [uri, only],
 });
 
-function stateLens({ resource: { state, summary }, wait }: Located): Command {
-  const isStale = wait.snapshot.connection.state === 'lost';
-  const { icon } = isStale ? disconnected : stateLooks[state];
+function stateLens({ resource, wait: { snapshot } }: Located): Command {
+  const { icon } = snapshot.connection.state === 'lost' ? disconnected : stateLooks[resource.state];
   // A lens drops an ordinary space after its icon.
-  const title = `$(${icon})\u00a0${inert(`${isStale ? 'last seen ' : ''}${state} · ${summary}`)}`;
+  const title = `$(${icon})\u00a0${inert(stateWords(resource, snapshot))}`;
   return { title, tooltip: 'Show in the Kube Ready view', command: `${viewId}.focus` };
 }
 

@@ -10,9 +10,6 @@ export interface Located {
 
 type Identity = Pick<Declared, 'kind' | 'name' | 'namespace'>;
 
-/** The engine puts it after the other notes. */
-export const driftNote = ({ drifted, notes }: Resource) => (drifted ? notes.at(-1) : undefined);
-
 /** A manifest may leave the namespace to the context, and a cluster-wide object has none. */
 export const isSame = (a: Identity, b: Identity) =>
   a.name === b.name && a.kind === b.kind && (!a.namespace || !b.namespace || a.namespace === b.namespace);

@@ -1,23 +1,24 @@
 import { Diagnostic, DiagnosticSeverity, languages, Uri, workspace, type Disposable } from 'vscode';
 import type { Declared } from '../../definition/manifest.ts';
+import { imageDrift } from '../../diagnosis/drift.ts';
 import type { Location } from '../../input/outline.ts';
 import { causeLine, nameOf } from '../../report/wording.ts';
 import { inertLines } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import type { Waits } from '../waits/waits.ts';
 import { declaredIn, rangeOf } from './declared.ts';
-import { driftNote, isSame, locatedResources, type Located } from './located.ts';
+import { isSame, locatedResources, type Located } from './located.ts';
 
 const isSamePlace = (a?: Location, b?: Location) => a?.line === b?.line && a?.column === b?.column;
 
 /** Its faults, placed in the file as it is now, which may have been edited since the wait read it. */
 function problemsOf({ resource, wait }: Located, declared: Declared[]): Diagnostic[] {
-  const { state, summary, causes } = resource;
+  const { state, summary, causes, drifted, object } = resource;
   // What is merely on its way is no problem while there is still time.
   const isTroubled = state !== 'ready' && (state !== 'progressing' || wait.snapshot.outcome === 'timeout');
-  const drift = driftNote(resource);
-  const source = (isTroubled || drift) && declared.find((each) => isSame(each, resource))?.source;
-  if (!source) return [];
+  const own = (isTroubled || drifted) && declared.find((each) => isSame(each, resource));
+  if (!own || !own.source) return [];
+  const { source, images } = own;
   const ownPlace = source.locate();
 
   const problem = (place: Location, isError: boolean, code: string, line: string, logs: string[] = []) => {
@@ -35,9 +36,13 @@ function problemsOf({ resource, wait }: Located, declared: Declared[]): Diagnost
     if (isEditedAway && !wait.isRunning) return [];
     return problem(place, cause.blocking || state === 'failed', cause.reason, causeLine(cause), cause.logs);
   });
+  const drifts = [...(drifted && object ? images : [])].flatMap(([container, value]) => {
+    const note = imageDrift(object!, new Map([[container, value]]));
+    return note ? problem(source.locate({ key: 'image', value }), false, 'NotApplied', note) : [];
+  });
   return [
     ...(!isTroubled ? [] : causes.length > 0 ? faults : [problem(ownPlace, state === 'failed', state, summary)]),
-    ...(drift ? [problem(ownPlace, false, 'NotApplied', drift)] : []),
+    ...drifts,
   ];
 }
 

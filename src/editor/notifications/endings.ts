@@ -10,7 +10,6 @@ import {
 } from '../../report/wording.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import { showError } from '../command.ts';
-import { driftNote } from '../manifests/located.ts';
 import { notifies } from '../settings.ts';
 import { endedBadly } from '../waits/outcome.ts';
 import type { Wait } from '../waits/wait.ts';
@@ -31,10 +30,11 @@ function whatIsWrong(snapshot: Snapshot): string {
 function tellEnding(wait: Wait): void {
   const { snapshot } = wait;
   if (snapshot.error?.isBadInput) return showError(snapshot.error.message);
-  const drifted = snapshot.resources.find(driftNote);
+  const drifted = snapshot.resources.find((resource) => resource.drifted);
   const isBad = endedBadly(snapshot);
   if (snapshot.outcome === 'cancelled' || !notifies(isBad || drifted ? 'bad' : 'good')) return;
-  const drift = drifted ? `${nameOf(drifted, snapshot)}: ${driftNote(drifted)}` : '';
+  // The note on it comes after the resource's others.
+  const drift = drifted ? `${nameOf(drifted, snapshot)}: ${drifted.notes.at(-1)}` : '';
   const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot), drift];
   const severity = isBad && snapshot.outcome !== 'timeout' ? 'Error' : isBad || drifted ? 'Warning' : 'Information';
   notify(severity, wait, sentences, ['showReport', 'requery', 'waitAgain']);

@@ -3,8 +3,9 @@ import type { Location } from '../../input/outline.ts';
 import { causeLine, nameOf, pathOf } from '../../report/wording.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
 import { containersOf } from '../documents.ts';
-import { stateLooks } from '../icons.ts';
+import { stateLook } from '../icons.ts';
 import { rangeOf } from '../manifests/declared.ts';
+import { stateWords } from '../staleness.ts';
 import type { Wait } from '../waits/wait.ts';
 import { remarkRow, Row } from './rows.ts';
 
@@ -37,12 +38,10 @@ function causeRows(id: string, wait: Wait, resource: Resource, cause: LocatedCau
 }
 
 export function resourceRow(wait: Wait, resource: Resource): Row {
-  const { snapshot } = wait;
-  const { state, summary, causes, notes, object, location } = resource;
+  const { state, causes, notes, object, location } = resource;
   const id = `${wait.id}/${resource.id}`;
-  const isStale = snapshot.connection.state === 'lost';
-  const label = nameOf(resource, snapshot);
-  const description = `${isStale ? 'last seen ' : ''}${state} · ${summary}`;
+  const label = nameOf(resource, wait.snapshot);
+  const description = stateWords(resource, wait.snapshot);
   const children = () => [
     ...causes.slice(0, mostCauses).flatMap((cause, index) => causeRows(`${id}/${index}`, wait, resource, cause)),
     ...notes.map((note, index) => remarkRow(`${id}/note/${index}`, { icon: 'info' }, note)),
@@ -50,8 +49,12 @@ export function resourceRow(wait: Wait, resource: Resource): Row {
   return new Row(id, { wait, resource }, () => ({
     label,
     description,
-    tooltip: [`${label}: ${description}`, ...causes.map((cause) => causeLine(cause, snapshot.clusterTime)), ...notes],
-    look: { ...stateLooks[state], ...(isStale && { colour: 'disabledForeground' }) },
+    tooltip: [
+      `${label}: ${description}`,
+      ...causes.map((cause) => causeLine(cause, wait.snapshot.clusterTime)),
+      ...notes,
+    ],
+    look: stateLook(state, wait.snapshot),
     tags: ['resource', containersOf(resource).length > 0 && 'logs', object && 'yaml'],
     command: open(location),
     children: causes.length + notes.length > 0 ? children : undefined,

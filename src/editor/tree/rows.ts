@@ -5,6 +5,8 @@ import { inert, inertLines } from '../inert.ts';
 import type { WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
 
+export const viewId = 'kubeready.waits';
+
 /** What a row shows. Its text may come from the cluster. */
 export interface Content {
   label: string;

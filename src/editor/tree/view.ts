@@ -4,10 +4,11 @@ import { Refresher } from '../refresher.ts';
 import type { Memory } from '../waits/memory.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
-import type { Row } from './rows.ts';
+import { viewId, type Row } from './rows.ts';
 import { pausedRow, waitRow } from './wait-rows.ts';
 
-export const viewId = 'kubeready.waits';
+/** The editor holds on to every row that has had children, until the root is redrawn. */
+const redrawsPerSweep = 50;
 
 /** Brings the view on screen, and leaves the focus where it is. */
 export const revealWaits = () => execute('reveal');
@@ -28,8 +29,10 @@ export function registerTree(waits: Waits, memory: Memory): Disposable[] {
 
   // Redrawing the root makes the editor forget every row for a moment, and a click in that moment is lost.
   const changed = new Set<Wait | 'root'>();
+  let redraws = 0;
   const refresher = new Refresher(() => {
-    changes.fire(changed.has('root') ? undefined : waits.all.filter((wait) => changed.has(wait)).map(rowOf));
+    const isWhole = changed.has('root') || ++redraws % redrawsPerSweep === 0;
+    changes.fire(isWhole ? undefined : waits.all.filter((wait) => changed.has(wait)).map(rowOf));
     changed.clear();
     const value = waits.running.reduce((sum, { snapshot }) => sum + snapshot.total - snapshot.ready, 0);
     view.badge = value > 0 ? { value, tooltip: `${value} not ready` } : undefined;

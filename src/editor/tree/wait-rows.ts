@@ -1,6 +1,6 @@
 import { connectionLine, headline, holdLine, notReady, outcomeWords } from '../../report/wording.ts';
 import type { Resource } from '../../wait/snapshot.ts';
-import { disconnected, lookOf, stateLooks } from '../icons.ts';
+import { disconnected, lookOf, stateLook } from '../icons.ts';
 import { staleness } from '../staleness.ts';
 import { keyOf, titleOf, type WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
@@ -29,7 +29,7 @@ function readyRows(wait: Wait): Row[] {
   const isStale = connection.state === 'lost';
   const fold = new Row(`${wait.id}/ready`, { wait }, () => ({
     label: `${folded.length} ${noted.length > 0 ? 'more ' : ''}${isStale ? 'last seen ready' : 'ready'}`,
-    look: { ...stateLooks.ready, ...(isStale && { colour: 'disabledForeground' }) },
+    look: stateLook('ready', wait.snapshot),
     children: () => capped(wait, folded, mostReady, 'ready'),
     isFolded: true,
   }));

@@ -16,7 +16,7 @@ export default (s) => {
       await ui.menu(ui.row(/^cm\/flag/), 'Save This Wait');
       await ui.answer(/Its name/, 'old');
       await ui.answer(/of that name already/, 'the-flag');
-      await until(() => /# Ours[^]*# keep me\n {2}the-flag:/.test(readFileSync(path, 'utf8')), 'the saved wait');
+      await until(() => /# Ours[^]*the-flag:[^]*# keep me/.test(readFileSync(path, 'utf8')), 'the saved wait');
       await ui.picture('saved');
       await ui.palette('Wait for resources ready');
       await ui.pick('the-flag');

@@ -131,7 +131,9 @@ export default (s) => {
     );
     await ui.lens('Wait until ready').click();
     await ui.toast(/Ready after .* may not have been applied.*app:1\.1/).waitFor();
-    await problemsAre((all) => /may not have been applied/.test(all[0]?.message));
+    await problemsAre(
+      (all) => /may not have been applied/.test(all[0]?.message) && all[0].line === lineOf(yaml(web), 'app:1'),
+    );
     await ui.picture('not-applied');
   });
 

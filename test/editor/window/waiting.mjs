@@ -4,7 +4,7 @@ import { object } from '../../support/objects.mjs';
 import { behave, simulatedDeployment, simulatedPod } from '../support/pods.mjs';
 
 export default (s) => {
-  it('follows a rollout from the palette in the tree and the status bar, by keyboard alone', async () => {
+  it('follows a rollout from the palette in the tree and the status bar', async () => {
     const { ui, api } = s;
     await ui.picture('welcome');
     await s.create(simulatedDeployment('web', 2, { notReady: 'warming up' }));
@@ -110,6 +110,17 @@ export default (s) => {
     await ui.run('notifications.hideList');
   });
 
+  it('monitors more objects than it judges in one step, and follows them afterwards', async () => {
+    const metadata = { namespace: s.namespace };
+    const many = await s.api.createMany(
+      Array.from({ length: 600 }, (_, index) => object('v1', 'Secret', `s${index}`, { metadata })),
+    );
+    await s.ui.run('kubeready.monitor', { targets: ['secrets'] });
+    await s.ui.row('600 ready').waitFor();
+    await s.api.remove(many[0]);
+    await s.ui.status('599/599').waitFor();
+  });
+
   it('counts several waits together, and cancels, repeats and clears one of them', async () => {
     const { ui } = s;
     await s.create(object('v1', 'ConfigMap', 'here'));
@@ -130,6 +141,24 @@ export default (s) => {
     await ui.row(/^secret\/other/).waitFor({ state: 'detached' });
     await ui.palette('Re-query');
     await ui.output(/Re-query\nWaiting: 1 of 2 ready/);
+  });
+
+  it("reaches a row's actions by keyboard", async () => {
+    const { ui } = s;
+    await ui.start({ targets: ['cm/absent'] });
+    await ui.row(/^configmap\/absent, missing/).waitFor();
+    await ui.palette('Focus on Waits View');
+    await ui.page.locator('.sidebar .monaco-list:focus').waitFor();
+    await ui.page.keyboard.press('Home');
+    await ui.page.keyboard.press('Shift+F10');
+    const cancel = ui.page.getByRole('menuitem', { name: 'Cancel Wait' });
+    await cancel.waitFor();
+    await until(
+      async () => (await cancel.and(ui.page.locator(':focus')).count()) || ui.page.keyboard.press('ArrowDown'),
+      'the focus',
+    );
+    await ui.page.keyboard.press('Enter');
+    await ui.row(/Cancelled/).waitFor();
   });
 
   it('shows a cause while the wait runs, with its logs, its YAML and the timeline', async () => {
