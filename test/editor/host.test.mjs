@@ -4,10 +4,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Mocha from 'mocha';
 import { startCluster } from '../sandbox/cluster.mjs';
-import { oldestEditor, runInExtensionHost } from '../sandbox/editor.mjs';
+import { runInExtensionHost } from '../sandbox/editor.mjs';
 import { temporaryFolder } from '../sandbox/processes.mjs';
+import { editors } from './support/editors.mjs';
 
-for (const [name, version] of [['the current editor'], ['VS Code 1.99', oldestEditor]]) {
+for (const [name, version] of editors) {
   describe(`the extension host of ${name}`, function () {
     this.timeout(400_000);
     const log = [];

@@ -1,4 +1,5 @@
 // A window takes many seconds to open, so the features share one. Each has its tests in window/.
+import { editors } from './support/editors.mjs';
 import { sharedWindow } from './support/shared-window.mjs';
 import connections from './window/connections.mjs';
 import keeping from './window/keeping.mjs';
@@ -7,9 +8,11 @@ import neighbours from './window/neighbours.mjs';
 import safety from './window/safety.mjs';
 import waiting from './window/waiting.mjs';
 
-describe('the editor, in a browser', () => {
-  const scene = sharedWindow();
-  for (const [name, tests] of Object.entries({ waiting, manifests, connections, safety, neighbours, keeping })) {
-    describe(name, () => tests(scene));
-  }
-});
+for (const [editor, version] of editors) {
+  describe(`a window of ${editor}`, () => {
+    const scene = sharedWindow(version);
+    for (const [name, tests] of Object.entries({ waiting, manifests, connections, safety, neighbours, keeping })) {
+      describe(name, () => tests(scene));
+    }
+  });
+}

@@ -38,7 +38,7 @@ describe('a wait as a command line', () => {
       allNamespaces: true,
       for: ['jsonpath={.status.phase}=Running', 'cel=spec.name == "x"'],
       exclude: ['ingress/public'],
-      min: 0,
+      min: '0',
       timeout: '2m',
       stableFor: '10s',
     };

@@ -1,15 +1,15 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { startCluster } from '../../sandbox/cluster.mjs';
 import { projectRoot } from '../../sandbox/editor.mjs';
 import { temporaryFolder } from '../../sandbox/processes.mjs';
-import { liveCluster } from '../../sandbox/shared.mjs';
 import { fixture, openWorkbench } from './workbench.mjs';
 
 /**
- * Gives the tests of a `describe` one window, on the cluster with controllers. Each test finds it empty, and has a
+ * Gives the tests of a `describe` one window, on a cluster with controllers. Each test finds it empty, and has a
  * namespace of its own, which is also its context's.
  */
-export function sharedWindow() {
+export function sharedWindow(version) {
   const scene = {
     create: (object) => scene.api.create({ ...object, metadata: { ...object.metadata, namespace: scene.namespace } }),
     /** Rewrites the kubeconfig that the editor reads, with the options of `writeKubeconfig`. */
@@ -24,15 +24,15 @@ export function sharedWindow() {
   };
   before(async function () {
     this.timeout(300_000);
-    const cluster = await liveCluster();
+    const cluster = (scene.cluster = await startCluster({ controllers: true }));
     const kubeconfig = cluster.writeKubeconfig();
     const ui = await openWorkbench({
       folder: temporaryFolder('workspace'),
       env: { ...cluster.env, KUBECONFIG: kubeconfig },
       extensionPaths: [projectRoot, fixture('kubernetes-tools')],
-      version: process.env.KUBEREADY_EDITOR,
+      version,
     });
-    Object.assign(scene, { cluster, api: cluster.api, kubeconfig, ui });
+    Object.assign(scene, { api: cluster.api, kubeconfig, ui });
   });
   beforeEach(async () => {
     scene.namespace = await scene.api.namespace();
@@ -44,6 +44,6 @@ export function sharedWindow() {
     const path = join(projectRoot, 'test-results', `${title.replace(/\W+/g, '-')}.png`);
     if (state === 'failed') await scene.ui.page.screenshot({ path });
   });
-  after(() => scene.ui?.stop());
+  after(() => Promise.all([scene.ui?.stop(), scene.cluster?.stop()]));
   return scene;
 }

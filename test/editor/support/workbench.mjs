@@ -13,6 +13,8 @@ export const themes = { dark: 'Default Dark Modern', light: 'Default Light Moder
 
 const steadySettings = {
   'workbench.colorTheme': themes.dark,
+  // A terminal's text is then in the page.
+  'terminal.integrated.gpuAcceleration': 'off',
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'workbench.reduceMotion': 'on',
@@ -28,7 +30,7 @@ export async function openWorkbench({ extensionPaths = [projectRoot], env, setti
     settings: { ...steadySettings, ...settings },
   });
   const { page } = editor;
-  page.setDefaultTimeout(Number(process.env.KUBEREADY_PATIENCE ?? 45_000));
+  page.setDefaultTimeout(45_000);
   const quickInput = page.locator('.quick-input-widget');
 
   const ui = {

@@ -39,7 +39,6 @@ export default (s) => {
     const path = s.write('.vscode/tasks.json', JSON.stringify({ version: '2.0.0', tasks }));
     await ui.set('debug.onTaskErrors', 'abort');
     await ui.set('debug.openDebug', 'neverOpen');
-    await ui.set('terminal.integrated.gpuAcceleration', 'off');
     await until(
       () => ui.host(async ({ workspace }) => workspace.getConfiguration('tasks').get('tasks')?.length),
       'the tasks',

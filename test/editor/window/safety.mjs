@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { until } from '../../sandbox/shared.mjs';
 import { condition, object, secret } from '../../support/objects.mjs';
 import { simulatedPod } from '../support/pods.mjs';
@@ -46,6 +47,15 @@ export default (s) => {
       page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('tr', { hasText: '<img src=x>' }),
     );
     await ui.picture('hostile');
+
+    const saved = s.write('kubeready.yaml', 'waits: { taunt: { targets: [taunt/one], timeout: 0 } }');
+    await ui.host(async ({ tasks }) => {
+      await tasks.executeTask((await tasks.fetchTasks({ type: 'kubeready' })).find(({ name }) => name === 'taunt'));
+    });
+    // Had the terminal obeyed them, the rest of each escape would not be on screen.
+    await page.locator('.xterm-rows', { hasText: /\]0;title/ }).waitFor();
+    await ui.host(({ window }) => window.terminals.forEach((terminal) => terminal.dispose()));
+    rmSync(saved);
 
     await s.api.setStatus(taunt, { conditions: [condition('$(bug)', 'False')] });
     await ui.open('taunt.yaml');

@@ -43,6 +43,12 @@ export default (s) => {
     await ui.answer(/such as 30s/, 'soon');
     await ui.answer(/Bad duration "soon"/, '1s');
     await ui.choice(/Timeout…\s*1s/).waitFor();
+    await ui.pick('Goal…');
+    await ui.answer(/The goal/, 'create');
+    await ui.choice(/Goal…\s*create/).waitFor();
+    await ui.pick('Context…');
+    await ui.choice(/sandbox\s*current/).click();
+    await ui.asks('Pick what');
     await ui.pick('Namespace…');
     await ui.choice('All namespaces').waitFor();
     await ui.pick(elsewhere, new RegExp(`^${elsewhere}`));
@@ -119,6 +125,27 @@ export default (s) => {
     await s.ui.row('600 ready').waitFor();
     await s.api.remove(many[0]);
     await s.ui.status('599/599').waitFor();
+  });
+
+  it('leaves open what the user has unfolded, through changes and new waits', async () => {
+    const { ui } = s;
+    await s.create(object('v1', 'Secret', 'first'));
+    await ui.run('kubeready.monitor', { targets: ['secrets'] });
+    // The editor drops a click that comes while it redraws the row.
+    await until(
+      async () => {
+        if ((await ui.row('1 ready').getAttribute('aria-expanded')) === 'false') await ui.row('1 ready').click();
+        return ui.row('secret/first').count();
+      },
+      'the fold to open',
+      { interval: 500 },
+    );
+    await s.create(object('v1', 'Secret', 'second'));
+    await ui.row('secret/second').waitFor();
+    await ui.start({ targets: ['cm/absent'] });
+    await ui.row(/^configmap\/absent, missing/).waitFor();
+    await s.create(object('v1', 'Secret', 'third'));
+    await ui.row('secret/third').waitFor();
   });
 
   it('counts several waits together, and cancels, repeats and clears one of them', async () => {
