@@ -1,6 +1,7 @@
-// Bundles the command line, the library and the extension into dist/, with no dependency left to install.
+// Bundles the command line, the library and the extension into dist/, with their libraries inside.
+// valibot is a dependency all the same, because the declared type of a definition is derived from its schema.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -52,7 +53,7 @@ function licences(results) {
   });
 }
 
-const entries = ['src/cli.ts', 'src/index.ts', 'src/extension.ts'].filter((entry) => existsSync(join(root, entry)));
+const entries = ['src/cli.ts', 'src/index.ts', 'src/extension.ts'];
 const results = await Promise.all([
   build({ ...common, entryPoints: entries, external: ['vscode'], plugins: [loadOnDemand] }),
   build({ ...common, entryPoints: onDemand.map((name) => ({ in: name, out: `vendor/${basename(name)}` })) }),

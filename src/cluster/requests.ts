@@ -26,7 +26,8 @@ export interface WatchEvent {
   object: KubeObject;
 }
 
-const pageSize = 1000;
+// A page is parsed in one go, and must not hold up an editor for long.
+const pageSize = 500;
 
 /** One segment of a path, whatever the text. Servers resolve dots even when they are encoded. */
 function segment(name: string): string {

@@ -34,13 +34,14 @@ function lensesFor(document: TextDocument): CodeLens[] {
 
 function prepare(task: PlaybookTask, uri: Uri) {
   const query = task.read();
-  const { mode = 'wait', kubeconfig, kindInAnyGroup } = taskOptions(query, dirname(uri.fsPath));
+  const { mode = 'wait', kubeconfig, kindInAnyGroup, notes } = taskOptions(query, dirname(uri.fsPath));
   const { definition } = query;
   const request: WaitRequest = {
     definition,
     mode,
     kubeconfig,
     kindInAnyGroup,
+    notes,
     name: task.name,
     folder: folderFor(uri),
   };

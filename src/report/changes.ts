@@ -4,7 +4,7 @@ import { duration } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
 import { causeLine, connectionLine, nameOf } from './wording.ts';
 
-export interface ResourceChange {
+interface ResourceChange {
   /** Absent for a resource that has joined. */
   before?: Resource;
   /** Absent for one that has left. */
@@ -15,7 +15,7 @@ const gist = ({ state, summary, causes }: Resource) =>
   [state, summary, ...causes.map((cause) => sameness(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
 
 /** The resources whose state, summary or causes differ between two snapshots. */
-export function changesBetween(before: Snapshot | undefined, after: Snapshot): ResourceChange[] {
+function changesBetween(before: Snapshot | undefined, after: Snapshot): ResourceChange[] {
   if (before?.resources === after.resources) return [];
   const earlier = new Map(before?.resources.map((resource) => [resource.id, resource]));
   const changes: ResourceChange[] = [];
@@ -28,7 +28,7 @@ export function changesBetween(before: Snapshot | undefined, after: Snapshot): R
 }
 
 /** One resource on one line, with its first cause. */
-export function resourceLine(resource: Resource, snapshot: Snapshot): string {
+function resourceLine(resource: Resource, snapshot: Snapshot): string {
   const [cause] = resource.causes;
   const lastWords = cause?.logs?.length ? ` | ${cause.logs.at(-1)}` : '';
   return printable(

@@ -189,7 +189,8 @@ export class Session {
   #answerRequeries(now: number): void {
     if (this.#requeries.size === 0) return;
     const isOver = (feed: Feed) => hasAnswered(feed) || (feed.failure && feed.readingSince === undefined);
-    const isDone = this.#store.feeds(Need.related).every(isOver) && this.#store.evidenceDueBy(this.#graceMs) <= now;
+    const isRead = this.#store.feeds(Need.related).every(isOver) && this.#store.evidenceDueBy(this.#graceMs) <= now;
+    const isDone = isRead && this.#tracker.board.postponedSets.size === 0;
     for (const [resolve, limit] of this.#requeries) {
       if (!isDone && now < limit) continue;
       this.#requeries.delete(resolve);

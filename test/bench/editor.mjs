@@ -7,11 +7,11 @@ import { startProxy } from '../sandbox/proxy.mjs';
 import { folderWith } from '../support/files.mjs';
 import { pod, podStatus, workload } from '../support/objects.mjs';
 import * as inHost from './editor-host.mjs';
+import { median } from './measure.mjs';
 
 const changesPerSecond = 100;
 const manifestLines = 20_000;
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const row = (name, value, unit = 'ms') => ({ name, value: Math.round(value * 10) / 10, unit });
 
 /** Until the page shows `locator`. Playwright's own waiting backs off, which would add to the figure. */

@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { exitOnMissingPrerequisite, run } from '../sandbox/tools.mjs';
 import { userNode } from '../support/cli.mjs';
+import { benchEditor } from './editor.mjs';
 import { benchFeatures } from './features.mjs';
 import { loadOf } from './load.mjs';
 import { printFigure } from './measure.mjs';
@@ -10,11 +11,11 @@ import { benchMany, benchPods } from './pods.mjs';
 import { benchFailures, benchManifest, benchReaction } from './rollouts.mjs';
 
 async function editor(cluster, load) {
-  const { benchEditor } = await import('./editor.mjs');
+  await load.kinds(500);
   const singlePod = { namespace: await load.pods(1), name: 'pod-0' };
   const minutes = Number(process.env.KUBEREADY_BENCH_MINUTES ?? 10);
   const rows = await benchEditor(cluster, { namespace: await load.pods(5000), singlePod, minutes });
-  console.log('\nIn the editor');
+  console.log('\nIn the editor, with 500 CRDs installed');
   for (const { name, value, unit } of rows) printFigure(name, value, unit);
 }
 
@@ -28,8 +29,8 @@ const usual = {
 };
 const sections = new Map([
   ...['pods', 'manifest', 'reaction', 'failures', '5000'].map((name) => [name, usual[name]]),
-  ['editor', editor],
   ['features', benchFeatures],
+  ['editor', editor],
   ['20000', benchMany(20_000)],
 ]);
 

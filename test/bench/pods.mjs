@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { userNode } from '../support/cli.mjs';
 import { folderWith } from '../support/files.mjs';
 import { kubectl, ours, peakMemory, printFigure, printRace, program, race, rawList } from './measure.mjs';
 
@@ -25,6 +26,7 @@ export async function benchPods(cluster, load) {
         kubeready: ours(cluster, line),
         ...((count < 1000 || !hasAnsible) && { 'kubectl wait': kubectl(cluster, `${line} --for=condition=Ready`) }),
         'one raw list': listOf(cluster, namespace),
+        ...(count === 1 && { 'Node doing nothing': () => program(cluster, [userNode, '-e', '']) }),
       },
       { runs: count === 1 ? 31 : 9 },
     );

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { startProxy } from '../sandbox/proxy.mjs';
 import { uniqueName } from '../sandbox/shared.mjs';
 import {
   condition,
@@ -79,6 +80,27 @@ describe('sets and their members', () => {
     await s.api.setStatus(second, podStatus.failed());
     await s.api.setStatus(migrate, jobStatus.failed());
     assert.equal((await s.run('status pods')).code, 3);
+  });
+
+  it('monitors more objects than one page or one step holds, also after a lost connection', async () => {
+    const pods = await s.createMany(
+      Array.from({ length: 600 }, (_, index) => pod(`web-${index}`, { status: podStatus.ready() })),
+    );
+    const proxy = await startProxy(s.cluster);
+    try {
+      const watching = s.run(`watch pods -n ${s.namespace}`, { kubeconfig: proxy.kubeconfig });
+      await watching.shows(/600 of 600 ready/);
+      proxy.stall();
+      await s.api.setStatus(pods[599], podStatus.unready());
+      await s.api.remove(pods[0], { force: true });
+      proxy.reset();
+      proxy.resume();
+      await watching.shows(/progressing {2}pod\/web-599/);
+      watching.child.kill('SIGINT');
+      assert.match((await watching).stdout, /598 of 599 ready/);
+    } finally {
+      await proxy.stop();
+    }
   });
 
   it('selects by field, and in every namespace', async () => {

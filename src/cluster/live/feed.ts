@@ -33,7 +33,7 @@ const longestRetryAfterMs = 60_000;
 // A server that is starting refuses even those it will accept, and denies kinds that it will serve.
 const startUpMs = 3_000;
 
-export function backoffMs(attempt: number, { details }: ClusterError): number {
+function backoffMs(attempt: number, { details }: ClusterError): number {
   const jittered = Math.min(longestBackoffMs, 100 * 2 ** attempt) * (0.5 + Math.random() / 2);
   return Math.max(jittered, Math.min(details.retryAfterMs ?? 0, longestRetryAfterMs));
 }

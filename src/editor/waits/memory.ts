@@ -15,6 +15,7 @@ const requests = v.array(
     folder: v.optional(v.string()),
     kubeconfig: v.optional(v.string()),
     kindInAnyGroup: v.optional(v.boolean()),
+    notes: v.optional(v.array(v.string())),
   }),
 );
 const stored = v.object({ version: v.literal(1), recent: requests, monitors: requests });

@@ -22,6 +22,7 @@ export interface WaitRequest {
   /** One that the workspace chose, in place of the user's. */
   kubeconfig?: string;
   kindInAnyGroup?: boolean;
+  notes?: string[];
 }
 
 export const workspaceFolders = () => (workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
@@ -43,6 +44,7 @@ export function startOptions(request: WaitRequest): StartOptions {
     ...accessOptions(request),
     mode: request.mode,
     kindInAnyGroup: request.kindInAnyGroup,
+    notes: request.notes,
     cwd: folder,
     rules: folder ? readSaved(folder)?.rules : undefined,
     mayRunPrograms: workspace.isTrusted,

@@ -25,7 +25,7 @@ export type KindStanding =
   | { is: 'unknown'; unknown: UnknownKind }
   | { is: 'denied'; problem: string };
 
-/** A monitor shares its process with an editor, so it judges its first read this many objects at a time. */
+/** A monitor shares its process with an editor, so it judges a list this many objects at a time. */
 const mostAtOnce = 250;
 
 /** The objects of one kind that a target selects, kept up to date one change at a time. */
@@ -42,7 +42,7 @@ export class KindSet extends Reader implements Membership {
   #changes: Change[] = [];
   #mustResync = true;
   #hasLoaded = false;
-  /** Whether the first read is still among `#changes`. */
+  /** Whether a list is still among `#changes`. */
   #isFilling = false;
 
   constructor(owner: Owner, kind: KindName) {
@@ -134,15 +134,15 @@ export class KindSet extends Reader implements Membership {
       this.#memberFor(idOf(one), one).observe(object, !object, !this.#hasLoaded);
     } else {
       const objects = collection.all(this);
-      if (!this.#hasLoaded && objects.size > mostAtOnce && this.#owner.board.settings.mode === 'monitor') {
+      for (const [id, member] of this.members)
+        if (!objects.has(id) && !member.isGone) member.observe(undefined, true, false);
+      if (objects.size > mostAtOnce && this.#owner.board.settings.mode === 'monitor') {
         this.#changes = Array.from(objects, ([id, object]) => ({ id, object, isGone: false }));
         this.#isFilling = true;
         this.#postpone();
-        return { is: 'loading' };
+        return { is: this.#hasLoaded ? 'loaded' : 'loading' };
       }
       for (const [id, object] of objects) this.#observe(id, object, false);
-      for (const [id, member] of this.#hasLoaded ? this.members : [])
-        if (!objects.has(id) && !member.isGone) member.observe(undefined, true, false);
     }
     this.#hasLoaded = true;
     return { is: 'loaded' };
