@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { wait } from '../../dist/index.js';
 import { startProxy } from '../sandbox/proxy.mjs';
+import { reference } from '../sandbox/shared.mjs';
 import { tool } from '../sandbox/tools.mjs';
 import { folderWith } from '../support/files.mjs';
 import { condition, object } from '../support/objects.mjs';
+import { available } from './load.mjs';
 import { ours, program, race } from './measure.mjs';
 
 const latencyMs = 50;
@@ -15,9 +17,12 @@ function lineOf({ targets, ...keys }) {
 }
 
 async function releaseOf(cluster, load, count) {
-  const { namespace, chart } = await load.deployments(count);
+  const { namespace, chart, names } = await load.deployments(count);
   await program(cluster, [await tool('helm'), 'install', 'shop', chart, '-n', namespace, '--take-ownership']);
-  return { namespace, targets: [{ helmRelease: 'shop' }] };
+  // Helm's annotations make a new generation, which no controller is here to see.
+  const seen = { ...available(), observedGeneration: 2 };
+  for (const name of names) await cluster.api.setStatus(reference('apps/v1', 'Deployment', name, namespace), seen);
+  return { namespace, timeout: '10s', targets: [{ helmRelease: 'shop' }] };
 }
 
 async function definitions(cluster, load) {

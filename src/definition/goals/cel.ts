@@ -5,6 +5,8 @@ import { isRecord, record } from '../../kubernetes/fields.ts';
 import type { Expression } from '../../readiness/goal.ts';
 import { messageOf } from '../../text/words.ts';
 
+type Call = Extract<ASTNode, { op: 'rcall' }>;
+
 const missingField = /^(no_such_key|unknown_variable|index_out_of_bounds|invalid_comprehension_range)$/;
 
 /** JSON has one type of number, and CEL two. */
@@ -23,7 +25,7 @@ function nodesOf(tree: unknown): ASTNode[] {
 }
 
 /** Sends `matches()` to RE2, as CEL asks. The library's own backtracks, and can take minutes. */
-async function useLinearMatches(environment: Environment, calls: Extract<ASTNode, { op: 'rcall' }>[]) {
+async function useLinearMatches(environment: Environment, calls: Call[]) {
   const { RE2JS } = await import('re2js');
   const compiled = new Map<string, ReturnType<typeof RE2JS.compile>>();
   for (const { args } of calls) {
@@ -40,6 +42,13 @@ async function useLinearMatches(environment: Environment, calls: Extract<ASTNode
   environment.registerFunction('string.matchesRE2(string): bool', (value: string, pattern: string) =>
     (compiled.get(pattern) ?? RE2JS.compile(pattern)).matcher(value).find(),
   );
+}
+
+/** Whether calls nest, are many, or feed each other with something larger than they were given. */
+function mayRunLong(calls: Call[]): boolean {
+  const nests = calls.some(({ args }) => nodesOf(args[2]).some(({ op }) => op === 'rcall'));
+  const grows = calls.length > 1 && calls.some(({ args }) => /^(map|join|split|bind)$/.test(args[0]));
+  return nests || grows || calls.length > 4;
 }
 
 /** Runs a function that loops can make arbitrarily slow, and stops it at the limit. */
@@ -67,8 +76,8 @@ async function compile(source: string): Promise<(object: Record<string, unknown>
   if (type !== 'bool' && type !== 'dyn') throw new Error(`it gives ${type}, not true or false`);
 
   const variables = [...new Set(nodes.flatMap((node) => (node.op === 'id' ? [node.args] : [])))];
-  // One call is at most one loop over one object. More can nest or feed each other, and the guard has its own cost.
-  const run = calls.length > 1 ? await timeLimited() : (work: () => unknown) => work();
+  // The guard starts a thread for each object, so it is spared where the work cannot outgrow the object.
+  const run = mayRunLong(calls) ? await timeLimited() : (work: () => unknown) => work();
   return (object) => {
     const known = variables.filter((name) => Object.hasOwn(object, name));
     return run(() => program(Object.fromEntries(known.map((name) => [name, withIntegers(object[name])]))));
