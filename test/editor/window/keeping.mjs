@@ -17,6 +17,8 @@ export default (s) => {
       await ui.answer(/Its name/, 'old');
       await ui.answer(/of that name already/, 'the-flag');
       await until(() => /# Ours[^]*the-flag:[^]*# keep me/.test(readFileSync(path, 'utf8')), 'the saved wait');
+      // The file opens once it is saved, and takes the focus from any picker that is open by then.
+      await ui.page.locator('.editor-instance .monaco-editor.focused', { hasText: 'the-flag' }).waitFor();
       await ui.picture('saved');
       await ui.palette('Wait for resources ready');
       await ui.pick('the-flag');
