@@ -26,7 +26,6 @@ export interface WatchEvent {
   object: KubeObject;
 }
 
-// A page is parsed in one go, and must not hold up an editor for long.
 const pageSize = 500;
 
 /** One segment of a path, whatever the text. Servers resolve dots even when they are encoded. */
@@ -63,10 +62,15 @@ export const tooManyObjects = () =>
   );
 
 /** A consistent read: no resource version is given, so no cache may answer with an old one. */
-export async function listObjects(client: Client, scope: Scope, signal: AbortSignal): Promise<Listing> {
+export async function listObjects(
+  client: Client,
+  scope: Scope,
+  signal: AbortSignal,
+  limit = pageSize,
+): Promise<Listing> {
   const objects: KubeObject[] = [];
   const ask = (next: string) =>
-    client.text({ path: pathOf(scope) + queryOf(scope, { limit: pageSize, continue: next }), signal });
+    client.text({ path: pathOf(scope) + queryOf(scope, { limit, continue: next }), signal });
   for (let asked = ask(''); ;) {
     const body = await asked;
     // A built-in list begins with its token, so the server can write the next page while we parse this one.

@@ -4,6 +4,7 @@ import { dump } from 'js-yaml';
 import { openWorkbench } from '../editor/support/workbench.mjs';
 import { reference } from '../sandbox/api.mjs';
 import { startProxy } from '../sandbox/proxy.mjs';
+import { until } from '../sandbox/until.mjs';
 import { folderWith } from '../support/files.mjs';
 import { pod, podStatus, workload } from '../support/objects.mjs';
 import * as inHost from './editor-host.mjs';
@@ -102,11 +103,14 @@ async function benchMonitor(ui, { api }, namespace, minutes) {
   const block = await ui.host(inHost.longestBlock);
   const heapGrowth = (await ui.host(inHost.liveHeap)) - heapBefore;
 
-  await ui.row(/Monitoring/).hover();
-  const button = await ui
-    .row(/Monitoring/)
-    .getByRole('button', { name: 'Cancel Wait' })
-    .boundingBox();
+  // The row is being redrawn all the while.
+  const button = await until(async () => {
+    await ui.row(/Monitoring/).hover();
+    return ui
+      .row(/Monitoring/)
+      .getByRole('button', { name: 'Cancel Wait' })
+      .boundingBox();
+  }, 'the Cancel button');
   const cancel = await timeUntil(ui.row(/Cancelled/), () => ui.page.mouse.click(button.x + 8, button.y + 8));
   const rate = await stop();
   await api.remove(marker, { force: true });

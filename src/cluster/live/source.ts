@@ -24,6 +24,8 @@ export interface SourceHost extends FeedHost {
 /** How long silence is ordinary. A watch that has spoken since then is taken to be up to date. */
 export const quietMs = 250;
 const watchSeconds = 30;
+// A page is parsed in one go. A monitor is in no hurry, and must not hold up the editor that it runs in.
+const monitorPageSize = 200;
 const hastyMs = 500;
 const pollMs = 1_000;
 const deniedPollMs = 5_000;
@@ -104,10 +106,10 @@ export class Source extends Feed {
   #believesDenial = (error: unknown, workedBefore: boolean) => statusOf(error) === 403 && !this.doubts(workedBefore);
 
   async #fetch(signal: AbortSignal): Promise<Listing> {
-    const { client } = this.host;
+    const { client, deadline } = this.host;
     if (this.#way !== 'get') {
       try {
-        return await listObjects(client, this.scope, signal);
+        return await listObjects(client, this.scope, signal, deadline === Infinity ? monitorPageSize : undefined);
       } catch (error) {
         if (this.#name === undefined || !this.#believesDenial(error, this.#hasListed)) throw error;
       }
