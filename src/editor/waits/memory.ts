@@ -1,36 +1,22 @@
-import * as v from 'valibot';
 import { EventEmitter, type Disposable, type Memento } from 'vscode';
-import { definitionSchema } from '../../definition/schema.ts';
 import { keyOf, type WaitRequest } from './request.ts';
+import { fromStorage, toStorage } from './stored.ts';
 import type { WaitEvent, Waits } from './waits.ts';
 
 const storageKey = 'waits';
 const mostRecent = 8;
 
-const requests = v.array(
-  v.object({
-    definition: definitionSchema,
-    mode: v.picklist(['wait', 'query', 'monitor']),
-    name: v.optional(v.string()),
-    folder: v.optional(v.string()),
-    kubeconfig: v.optional(v.string()),
-    kindInAnyGroup: v.optional(v.boolean()),
-    notes: v.optional(v.array(v.string())),
-  }),
-);
-const stored = v.object({ version: v.literal(1), recent: requests, monitors: requests });
-
 const without = (list: readonly WaitRequest[], request: WaitRequest) =>
   list.filter((each) => keyOf(each) !== keyOf(request));
 
-/** What survives a reload. It holds requests only, never what a cluster said. */
+/** What survives a reload. */
 export class Memory {
   readonly #changes = new EventEmitter<void>();
   readonly onDidChangePaused = this.#changes.event;
   /** The newest first. */
-  recent: readonly WaitRequest[] = [];
+  recent: readonly WaitRequest[];
   /** Monitors that ran when the window closed. They stay off the cluster until the user resumes them. */
-  paused: readonly WaitRequest[] = [];
+  paused: readonly WaitRequest[];
   readonly #storage: Memento;
   readonly #waits: Waits;
   readonly #listener: Disposable;
@@ -39,9 +25,7 @@ export class Memory {
     this.#storage = storage;
     this.#waits = waits;
     this.#listener = waits.onEvent((event) => this.#note(event));
-    // What another version wrote is left unread, rather than misread.
-    const { success, output } = v.safeParse(stored, storage.get(storageKey));
-    if (success) [this.recent, this.paused] = [output.recent, output.monitors];
+    ({ recent: this.recent, monitors: this.paused } = fromStorage(storage.get(storageKey)));
   }
 
   forget(request: WaitRequest): void {
@@ -64,7 +48,7 @@ export class Memory {
 
   #save(): void {
     const running = this.#waits.running.map(({ repeat }) => repeat).filter(({ mode }) => mode === 'monitor');
-    const value = { version: 1, recent: this.recent, monitors: [...running, ...this.paused] };
+    const value = toStorage({ recent: this.recent, monitors: [...running, ...this.paused] });
     if (JSON.stringify(value) !== JSON.stringify(this.#storage.get(storageKey)))
       void this.#storage.update(storageKey, value);
   }
