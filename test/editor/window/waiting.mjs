@@ -3,6 +3,17 @@ import { reference, until } from '../../sandbox/shared.mjs';
 import { object } from '../../support/objects.mjs';
 import { behave, simulatedDeployment, simulatedPod } from '../support/pods.mjs';
 
+/** The editor drops a click that comes while it redraws the row. */
+const unfold = (ui, fold, child) =>
+  until(
+    async () => {
+      if ((await ui.row(fold).getAttribute('aria-expanded')) === 'false') await ui.row(fold).click();
+      return ui.row(child).count();
+    },
+    'the fold to open',
+    { interval: 500 },
+  );
+
 export default (s) => {
   it('follows a rollout from the palette in the tree and the status bar', async () => {
     const { ui, api } = s;
@@ -131,21 +142,34 @@ export default (s) => {
     const { ui } = s;
     await s.create(object('v1', 'Secret', 'first'));
     await ui.run('kubeready.monitor', { targets: ['secrets'] });
-    // The editor drops a click that comes while it redraws the row.
-    await until(
-      async () => {
-        if ((await ui.row('1 ready').getAttribute('aria-expanded')) === 'false') await ui.row('1 ready').click();
-        return ui.row('secret/first').count();
-      },
-      'the fold to open',
-      { interval: 500 },
-    );
+    await unfold(ui, '1 ready', 'secret/first');
     await s.create(object('v1', 'Secret', 'second'));
     await ui.row('secret/second').waitFor();
     await ui.start({ targets: ['cm/absent'] });
     await ui.row(/^configmap\/absent, missing/).waitFor();
     await s.create(object('v1', 'Secret', 'third'));
     await ui.row('secret/third').waitFor();
+  });
+
+  it('keeps the folding, the selection, the focus and the badge through thousands of drawn rows', async () => {
+    const { ui } = s;
+    const add = (index) => s.create(object('v1', 'Secret', `secret-${index}`));
+    await Promise.all(Array.from({ length: 100 }, (_, index) => add(index)));
+    await ui.run('kubeready.monitor', { targets: ['secrets', 'cm/absent'] });
+    await unfold(ui, '100 ready', 'secret/secret-0');
+    // Each round draws the fold's hundred rows again.
+    for (let count = 100; count < 125; count++) {
+      await add(count);
+      await ui.row(`${count + 1} ready`).waitFor();
+    }
+    await ui.row('secret/secret-0').waitFor();
+    assert.equal(await ui.row('125 ready').getAttribute('aria-selected'), 'true');
+    assert.equal(await ui.page.locator('.sidebar .monaco-list:focus').count(), 1);
+    const badge = ui.page.locator('.activitybar .badge-content').filter({ visible: true });
+    assert.equal(await badge.textContent(), '1');
+    await ui.inline(ui.row(/Monitoring/), 'Cancel Wait');
+    await ui.row(/Cancelled/).waitFor();
+    await badge.waitFor({ state: 'hidden' });
   });
 
   it('counts several waits together, and cancels, repeats and clears one of them', async () => {
