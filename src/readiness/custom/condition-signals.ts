@@ -1,7 +1,7 @@
 import { conditionOf, conditionsOf, type Condition } from '../../kubernetes/conditions.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { blocked, failed, label, outdated, progressing, quote, ready, type Verdict } from '../verdict.ts';
-import { hasEnded, isRun } from './runs.ts';
+import { hasEnded, isRun, isUnderWay } from './runs.ts';
 import type { Signal } from './signals.ts';
 import { toneOf, wordsOf } from './words.ts';
 
@@ -13,7 +13,7 @@ const synonym = /^(?:available|healthy|synced|reconciled)$/;
 
 /** Last words of the types that report on one part or step, such as `DatabaseReady`. */
 const part =
-  /\b(?:ready|available|healthy|synced|synchronized|reconciled|succeeded|success|successful|completed?|up to date|established|deployed|installed|applied|provisioned|configured|programmed|accepted|admitted|valid|active)$/;
+  /\b(?:ready|available|healthy|synced|synchronized|reconciled|succeeded|success|successful|completed?|up to date|established|deployed|installed|applied|provisioned|configured|programmed|accepted|admitted|resolved|bound|connected|valid|active|running)$/;
 
 /** Types that end like a part's but need not be true. */
 const lookalike = /^(?:not|partially) |^(?:update|upgrade) available$/;
@@ -21,6 +21,9 @@ const lookalike = /^(?:not|partially) |^(?:update|upgrade) available$/;
 /** Last words of the types that are true while the controller is at work. */
 const working =
   /\b(?:reconciling|progressing|in progress|pending|issuing|creating|provisioning|initializing|installing|deploying|starting|restarting|updating|upgrading|scaling(?: up| down)?|rolling out|deleting|terminating)$/;
+
+/** Last words of the reasons that tell of one step, such as `ReplicaSetUpdated`, and not of the end. */
+const step = /\b(?:updated|registered|(?:set|controller|revision) created)$/;
 
 /** Types can carry a domain, as in `example.com/Ready`. */
 const nameOf = ({ type }: Condition) => wordsOf(type.slice(type.lastIndexOf('/') + 1));
@@ -39,7 +42,7 @@ function objection(object: KubeObject, condition: Condition): Signal {
   if (tone === 'fault' || tone === 'paused') return says(blocked, condition);
   if (name === 'not ready') return unmet(condition);
   // Operators that imitate a Deployment leave Progressing true, with a reason such as NewReplicaSetAvailable.
-  if (name === 'progressing' && reason === 'good') return undefined;
+  if (name === 'progressing' && reason === 'good' && !step.test(wordsOf(condition.reason))) return undefined;
   return working.test(name) ? says(progressing, condition) : undefined;
 }
 
@@ -52,13 +55,15 @@ function unmet(condition: Condition): Verdict {
 }
 
 /** For conditions that must be true. */
-function assurance(object: KubeObject, condition: Condition): Verdict {
+function assurance(object: KubeObject, condition: Condition): Signal {
   const name = nameOf(condition);
   if (condition.status === 'False' && name === 'succeeded' && isRun(object)) return says(failed, condition);
   if (condition.status !== 'True') return unmet(condition);
   // To be complete is to be over; the reason says how it went.
   if (/\bcompleted?$/.test(name) && toneOf(condition.reason) === 'fault') return says(blocked, condition);
-  return ready(label(condition));
+  if (isUnderWay(object, name)) return says(progressing, condition);
+  // What is running may be only the controller's own loop.
+  return name === 'running' && !/success/i.test(condition.reason) ? undefined : ready(label(condition));
 }
 
 /** The conditions that must be true. Parts count only where nothing sums them up: many are optional. */
@@ -66,7 +71,16 @@ function required(conditions: Condition[]): Condition[] {
   const named = (pattern: RegExp) => conditions.filter((condition) => pattern.test(nameOf(condition)));
   const summing = named(overall);
   if (summing.length > 0) return [...summing, ...named(synonym)];
-  return named(part).filter((condition) => !lookalike.test(nameOf(condition)));
+  const isOver = named(/\b(?:completed?|success|successful)$/).some(({ status }) => status === 'True');
+  const isLeftBehind = (name: string) => isOver && /\b(?:running|active)$/.test(name);
+  return named(part).filter((condition) => !lookalike.test(nameOf(condition)) && !isLeftBehind(nameOf(condition)));
+}
+
+/** For types that say nothing by themselves, such as `Irreconcilable`, where no condition speaks for the whole. */
+function suspicion(condition: Condition, all: Condition[]): Signal {
+  if (toneOf(condition.reason) !== 'fault' || condition.status === 'Unknown' || toneOf(nameOf(condition))) return;
+  const isOutranked = all.some((other) => overall.test(nameOf(other)) || synonym.test(nameOf(other)));
+  return isOutranked ? undefined : says(blocked, condition);
 }
 
 /** What the conditions say, and whether any that were read describe an older generation. */
@@ -78,7 +92,8 @@ export function conditionSignals(object: KubeObject): { signals: Verdict[]; stal
   // Ready goes first, so that it gives the summary.
   for (const condition of new Set([...wanted, ...conditions])) {
     const signal =
-      objection(object, condition) ?? (wanted.includes(condition) ? assurance(object, condition) : undefined);
+      objection(object, condition) ??
+      (wanted.includes(condition) ? assurance(object, condition) : suspicion(condition, conditions));
     if (!signal) continue;
     const old = outdated(object, condition.observedGeneration);
     stale ||= old !== undefined;

@@ -1,20 +1,26 @@
 import { isRecord, record } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { byConditions, willBe } from '../by-conditions.ts';
-import type { Verdict } from '../verdict.ts';
+import { outdated, type Verdict } from '../verdict.ts';
 import { conditionSignals } from './condition-signals.ts';
-import { errors, flags, listedParts, qualifiedStateWords, replicas, stateWords, suspension } from './field-signals.ts';
+import { counts } from './count-signals.ts';
+import { errors, flags, parts, qualifiedStateWords, stateWords, suspension } from './field-signals.ts';
 import { gravest, type Signal } from './signals.ts';
 import { unrecognised } from './unrecognised.ts';
+
+/** Other names for `observedGeneration`. */
+const generationFields = ['lastObservedGeneration', 'reconciledGeneration', 'lastReconciledGeneration'];
 
 /** All that the status says by the common conventions. One signal against outweighs any number in favour. */
 export function statusSignal(object: KubeObject): Signal {
   const status = record(object.status);
+  const unseen = gravest(...generationFields.map((field) => outdated(object, status[field])));
+  if (unseen) return unseen;
   const { signals, stale } = conditionSignals(object);
   // Plain fields carry no generation, and are as old as the conditions that were written with them.
   if (stale) return gravest(...signals);
   const plain = gravest(...signals, stateWords(object), flags(status)) ?? qualifiedStateWords(object);
-  return gravest(plain, replicas(object), errors(status), listedParts(object));
+  return gravest(plain, counts(object), errors(status), parts(object));
 }
 
 export function byConvention(object: KubeObject): Verdict {

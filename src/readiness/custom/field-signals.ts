@@ -1,7 +1,7 @@
-import { isRecord, items, numeric, record, text, texts } from '../../kubernetes/fields.ts';
+import { isRecord, items, record, text, texts } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { blocked, failed, progressing, ready, type Verdict } from '../verdict.ts';
-import { hasEnded, isRun } from './runs.ts';
+import { hasEnded, isRun, isUnderWay } from './runs.ts';
 import { gravest, pausedBy, type Signal } from './signals.ts';
 import { toneOf, wordsOf } from './words.ts';
 
@@ -19,9 +19,10 @@ export function fieldSays(verdict: typeof blocked, field: string, value: string,
   });
 }
 
-export function suspension({ metadata, spec }: KubeObject): Signal {
+export function suspension({ metadata, spec, status }: KubeObject): Signal {
   const field = ['suspend', 'suspended', 'pause', 'paused'].find((name) => record(spec)[name] === true);
   if (field) return pausedBy(`spec.${field}`);
+  if (record(status).paused === true) return pausedBy('its controller');
   const annotation = Object.entries(record(metadata.annotations)).find(
     ([key, value]) => /\/paused?$/.test(key) && value === 'true',
   );
@@ -39,9 +40,7 @@ function wordSignal(object: KubeObject, field: string, value: string, siblings: 
     case 'busy':
       return fieldSays(progressing, field, value, siblings);
     case 'good':
-      return isRun(object) && /running|active|created/i.test(value)
-        ? fieldSays(progressing, field, value, siblings)
-        : ready(`${field} ${value}`);
+      return isUnderWay(object, value) ? fieldSays(progressing, field, value, siblings) : ready(`${field} ${value}`);
     default:
       return undefined;
   }
@@ -67,21 +66,27 @@ export const qualifiedStateWords = (object: KubeObject) =>
 /** Lists of what happened before, where a failure stays after it is mended. */
 const log = /conditions|history|transition|phases|last|previous|recent|events|revisions|attempts|runs|jobs|backups/i;
 
-/** Members or components, listed with a state each. They can hold the whole back, but never vouch for it. */
-export function listedParts(object: KubeObject): Signal {
+const unfinished = /^(?:pending|progressing|provisioning|initializing|creating)$/i;
+
+/** Members or components, with a state each. They can hold the whole back, but never vouch for it. */
+export function parts(object: KubeObject): Signal {
   // A run may succeed in spite of a failed step.
   if (isRun(object)) return undefined;
-  const read = (list: string, entry: Fields, index: number) =>
-    Object.keys(entry).map((field) => {
-      const value = stateField.test(field) ? text(entry[field]) : '';
+  const read = (path: string, part: Fields) =>
+    Object.keys(part).map((field) => {
+      const value = stateField.test(field) ? text(part[field]) : '';
       // Not any word in -ing: a healthy member may be streaming or replicating.
-      const verdict = toneOf(value) === 'fault' ? blocked : /^(?:pending|progressing)$/i.test(value) && progressing;
-      return verdict ? fieldSays(verdict, `${list}[${text(entry.name) || index}].${field}`, value, entry) : undefined;
+      const verdict = toneOf(value) === 'fault' ? blocked : unfinished.test(value) && progressing;
+      return verdict ? fieldSays(verdict, `${path}.${field}`, value, part) : undefined;
     });
+  const readAll = (name: string, value: unknown) =>
+    isRecord(value)
+      ? read(name, value)
+      : items(value).map((part, index) => gravest(...read(`${name}[${text(part.name) || index}]`, part)));
   return gravest(
-    ...Object.entries(record(object.status))
-      .filter(([list]) => !log.test(list))
-      .flatMap(([list, entries]) => items(entries).map((entry, index) => gravest(...read(list, entry, index)))),
+    ...Object.entries(record(object.status)).flatMap(([name, value]) =>
+      log.test(name) || stateField.test(name) ? [] : readAll(name, value),
+    ),
   );
 }
 
@@ -92,7 +97,7 @@ export function flags(status: Fields): Signal {
     if (value === 'true') return ready(wordsOf(field));
     return value === 'false' ? fieldSays(progressing, field, value, status) : undefined;
   };
-  return gravest(...['ready', 'isReady', 'readyToUse', 'healthy', 'available'].map(read));
+  return gravest(...['ready', 'isReady', 'readyToUse', 'healthy', 'available', 'synced', 'valid'].map(read));
 }
 
 /** `error: { message }`, `errors: [...]` or `failureMessage`. */
@@ -102,24 +107,5 @@ export function errors(status: Fields): Signal {
     const message = typeof value === 'string' ? value : text(record(value).message) || texts(value).join('; ');
     return message ? blocked('reports an error', { reason: 'Error', message: `${field}: ${message}` }) : undefined;
   };
-  return gravest(...['error', 'errors', 'errorMessage', 'failureMessage'].map(read));
-}
-
-export function tally(have: number, desired: number, what: string): Verdict {
-  const summary = `${have}/${desired} ${what}`;
-  if (have >= desired) return ready(summary);
-  return progressing(summary, { reason: 'ReplicasNotReady', message: `${have} of ${desired} are ${what}` });
-}
-
-export function replicas({ spec, status: reported }: KubeObject): Signal {
-  const status = record(reported);
-  const desired = numeric(record(spec).replicas) ?? numeric(status.desiredReplicas) ?? numeric(status.replicas);
-  if (desired === undefined) return undefined;
-  // An absent counter may be zero, or one that this operator does not keep.
-  const [serving, available, updated] = ['ready', 'available', 'updated'].map((what) => {
-    const have = numeric(status[`${what}Replicas`]);
-    return have === undefined ? undefined : tally(have, desired, what);
-  });
-  // Being updated says nothing of health.
-  return gravest(serving, available, updated?.state === 'ready' ? undefined : updated);
+  return gravest(...['error', 'errors', 'errorMessage', 'failureMessage', 'failureReason'].map(read));
 }

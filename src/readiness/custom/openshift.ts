@@ -3,7 +3,8 @@ import { count, items, record, text } from '../../kubernetes/fields.ts';
 import { byConditions, mustBe, willBe } from '../by-conditions.ts';
 import { progressing, quote } from '../verdict.ts';
 import { blockedIf } from './condition-signals.ts';
-import { suspension, tally } from './field-signals.ts';
+import { tally } from './count-signals.ts';
+import { suspension } from './field-signals.ts';
 import { about, gravest, noStatus, type CustomRule } from './signals.ts';
 
 /** A pause matters only while there is work left. */

@@ -4,7 +4,8 @@ import { byConditions, mustBe } from '../by-conditions.ts';
 import { blocked, failed, progressing, quote, ready } from '../verdict.ts';
 import { blockedIf, conditionSignals } from './condition-signals.ts';
 import { alsoNeeds, byConvention } from './convention.ts';
-import { fieldSays, suspension, tally } from './field-signals.ts';
+import { tally } from './count-signals.ts';
+import { fieldSays, suspension } from './field-signals.ts';
 import { gravest, noStatus, pausedBy, type CustomRule } from './signals.ts';
 
 export const exists: CustomRule = () => ready('exists');
@@ -42,11 +43,15 @@ export const argoRollout: CustomRule = (object) => {
 
 /** Ceph's own health is apart from the operator's phase. */
 export const cephCluster: CustomRule = (object) => {
-  const ceph = record(record(object.status).ceph);
+  const { ceph: reported, ...status } = record(object.status);
+  const ceph = record(reported);
   const health = text(ceph.health);
   if (!health || health === 'HEALTH_OK') return byConvention(object);
   const details = Object.entries(record(ceph.details)).map(([check, detail]) => text(record(detail).message) || check);
-  return gravest(fieldSays(blocked, 'ceph.health', health, { message: details.join('; ') }), byConvention(object));
+  return gravest(
+    fieldSays(blocked, 'ceph.health', health, { message: details.join('; ') }),
+    byConvention({ ...object, status }),
+  );
 };
 
 export const cloudNativePgCluster: CustomRule = (object) =>

@@ -12,7 +12,8 @@ const fault = anyOf(`
   fail(?:ed|ing|ures?)? err(?:ors?|ored)? exception fatal crash\\w* back_?off broken bad critical red
   degraded unhealthy unavailable unreachable unschedulable unrecoverable offline lost missing not_found
   invalid misconfigured unsupported conflict(?:ed)? rejected denied forbidden unauthorized unable cannot insufficient
-  stalled stuck blocked terminal aborted cancell?ed expired exceeded timeout timed_out`);
+  stalled stuck blocked terminal aborted cancell?ed expired exceeded timeout timed_out
+  rolled_back rollback_completed?`);
 
 const paused = anyOf('paused? suspend(?:ed)? stopped halted hibernat(?:ed|ion)');
 
@@ -20,13 +21,14 @@ const paused = anyOf('paused? suspend(?:ed)? stopped halted hibernat(?:ed|ion)')
 const busy = anyOf(`
   (?!running|serving|listening)\\w{2,}ing \\w*progress queued requested required needed unknown
   not non un(?:ready|bound|synced) out_of partial(?:ly)? incomplete inactive disconnected deleted terminated down
-  yellow warn`);
+  delete (?:scale|start|set)_up ready_to pre yellow warn`);
 
 const good = anyOf(`
   ready available healthy ok green active running serving listening up online operational stable normal
   succe(?:ss|ssful|ssfully|eded) completed? done finished passed
   synced synchroni[sz]ed reconciled applied deployed installed provisioned created configured established
-  bound connected valid accepted admitted programmed issued`);
+  bound connected valid accepted admitted programmed issued
+  enabled updated attached published registered in_sync in_service`);
 
 const tones = Object.entries({ fault, paused, busy, good }) as [Tone, RegExp][];
 
