@@ -22,6 +22,7 @@ export interface Evidence {
   /** The cluster's time. */
   now: number;
   lookup: Lookup;
+  revealSecrets: boolean;
 }
 
 export type Diagnoser<T extends KubeObject> = (object: T, evidence: Evidence) => Cause[];

@@ -6,7 +6,8 @@ import { recoversAt } from '../readiness/pod.ts';
 import { shortened } from '../text/words.ts';
 import { fault, remark, type Cause, type Evidence } from './cause.ts';
 import { eventMessage, lastSeen } from './events.ts';
-import { notFound, secretMasker } from './references.ts';
+import { notFound } from './references.ts';
+import { screenFor } from './screen.ts';
 
 const longestLogLine = 300;
 
@@ -35,9 +36,9 @@ function warningAbout(
   return latest(events, lastSeen);
 }
 
-/** Text that came out of the container, once it is known to hold no Secret value. */
-const cleared = (output: string, pod: Pod, { lookup }: Evidence) =>
-  output && (secretMasker(pod.spec, pod.metadata.namespace, lookup)?.(output) ?? '');
+/** Reads the Pod's Secrets only if there is something to quote. */
+const cleared = (words: string, isOutput: boolean, pod: Pod, evidence: Evidence) =>
+  words && screenFor(pod, evidence)[isOutput ? 'output' : 'masked'](words);
 
 function pullFailure(pod: Pod, container: PodContainer, evidence: Evidence): Cause[] {
   const { reason, message } = container.status.state?.waiting ?? {};
@@ -70,8 +71,9 @@ function describeProbe({ httpGet, tcpSocket, grpc, exec }: Probe = {}): string {
 function probeFailure(pod: Pod, container: PodContainer, event: Event, evidence: Evidence): string {
   const [, kind = '', output = ''] = /^(\w+) probe \w+:?(.*)$/s.exec(eventMessage(event)) ?? [];
   const probe = kind.toLowerCase() as 'readiness' | 'liveness' | 'startup';
-  const detail = cleared(output.trim(), pod, evidence);
-  return `its ${probe} probe${describeProbe(container.spec[`${probe}Probe`] ?? undefined)}${detail && `: ${detail}`}`;
+  const spec = container.spec[`${probe}Probe`] ?? undefined;
+  const detail = cleared(output.trim(), Boolean(spec?.exec), pod, evidence);
+  return `its ${probe} probe${describeProbe(spec)}${detail && `: ${detail}`}`;
 }
 
 function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidence: Evidence): Cause {
@@ -86,9 +88,9 @@ function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidenc
       culprit: { key: 'memory', value: limit },
     });
   }
-  const said = withoutWrapping(cleared(text(end.message).trim(), pod, evidence));
-  if (end.reason === 'StartError' || end.reason === 'ContainerCannotRun')
-    return fault(end.reason, `cannot start: ${said}`);
+  const hasRun = end.reason !== 'StartError' && end.reason !== 'ContainerCannotRun';
+  const said = withoutWrapping(cleared(text(end.message).trim(), hasRun, pod, evidence));
+  if (!hasRun) return fault(text(end.reason), `cannot start: ${said}`);
   // The kubelet ends a container with SIGTERM, then SIGKILL; one that shuts down cleanly exits with 0.
   const wasKilled = [0, 137, 143].includes(count(end.exitCode));
   const killer =
@@ -116,11 +118,13 @@ function crash(pod: Pod, container: PodContainer, end: Termination, evidence: Ev
     run,
     failure: `${origin} ${name} ${count(end.exitCode)}`,
   });
-  const masker = lines?.length ? secretMasker(pod.spec, namespace, evidence.lookup) : undefined;
+  const screen = lines?.length || end.message ? screenFor(pod, evidence) : undefined;
+  const logs = lines?.map((line) => shortened(screen!.output(line), longestLogLine)).filter(Boolean);
   return {
     ...cause,
     message: `${title(container)} ${cause.message}${restarts ? `, restarted ${restarts === 1 ? 'once' : `${restarts} times`}` : ''}`,
-    logs: masker && lines?.map((line) => shortened(masker(line), longestLogLine)),
+    hint: cause.hint ?? screen?.hint,
+    logs: logs?.length ? logs : undefined,
     container: { namespace, pod: pod.metadata.name, name, previous },
   };
 }
@@ -162,6 +166,6 @@ export function diagnoseContainer(pod: Pod, container: PodContainer, evidence: E
   if (/Image|Registry|Signature/.test(reason)) return pullFailure(pod, container, evidence);
   if (last && (reason === 'CrashLoopBackOff' || reason === 'RunContainerError'))
     return [crash(pod, container, last, evidence)];
-  const detail = withoutWrapping(cleared(text(waiting?.message), pod, evidence));
+  const detail = withoutWrapping(cleared(text(waiting?.message), false, pod, evidence));
   return [fault(reason, `${title(container)} cannot start: ${detail || reason}`)];
 }

@@ -7,8 +7,9 @@ import { fault, remark, type Cause, type Diagnoser, type Evidence } from './caus
 import { diagnoseMountedClaim } from './claim.ts';
 import { diagnoseContainer } from './container.ts';
 import { currentEvents, eventCause, eventMessage, lastSeen } from './events.ts';
-import { brokenReferences, secretMasker } from './references.ts';
+import { brokenReferences } from './references.ts';
 import { diagnoseScheduling, nodeTrouble } from './scheduling.ts';
+import { screenFor } from './screen.ts';
 
 // The Pod's status and its containers' causes already say what these say, and say whether it still holds.
 const toldByStatus =
@@ -40,10 +41,12 @@ function currentWarnings(pod: Pod, evidence: Evidence): Cause[] {
     return isPastSetup || !isMended(event, pod, evidence);
   });
   const specific = events.filter((event) => !eventMessage(event).startsWith('Unable to attach or mount volumes'));
-  const masker = events.length > 0 && secretMasker(pod.spec, pod.metadata.namespace, evidence.lookup);
-  return (masker ? (specific.length > 0 ? specific : events) : [])
+  if (events.length === 0) return [];
+  const screen = screenFor(pod, evidence);
+  return (specific.length > 0 ? specific : events)
     .map((event) => eventCause(event, isStarting && !harmless.test(text(event.reason))))
-    .map((cause) => ({ ...cause, message: masker ? masker(cause.message) : '' }));
+    .map((cause) => ({ ...cause, message: screen.masked(cause.message) }))
+    .filter(({ message }) => message);
 }
 
 function unmetGates(pod: Pod): Cause[] {

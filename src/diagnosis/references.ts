@@ -2,7 +2,6 @@ import type { Api, PodSpec } from '../kubernetes/api.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { containersOf } from '../kubernetes/pod.ts';
-import { mask, secretValues } from '../kubernetes/secrets.ts';
 import { suggestion } from '../text/near-match.ts';
 import { firstFew } from '../text/words.ts';
 import { fault, type Cause } from './cause.ts';
@@ -82,19 +81,4 @@ function broken({ kind, name, field, keys }: Reference, namespace: string | unde
 export function brokenReferences(spec: PodSpec | undefined, namespace: string | undefined, lookup: Lookup): Cause[] {
   const required = referencesOf(spec).filter(({ optional }) => !optional);
   return required.flatMap((reference) => broken(reference, namespace, lookup));
-}
-
-export type Masker = (output: string) => string;
-
-/** Hides the values of a Pod's Secrets in what its containers say. `undefined` while they are still being read. */
-export function secretMasker(
-  spec: PodSpec | undefined,
-  namespace: string | undefined,
-  lookup: Lookup,
-): Masker | undefined {
-  const names = new Set(referencesOf(spec).flatMap(({ kind, name }) => (kind === 'Secret' ? [name] : [])));
-  const secrets = [...names].map((name) => lookup.get('Secret', namespace, name));
-  if (lookup.pending && secrets.includes(undefined)) return undefined;
-  const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
-  return (output) => mask(output, values);
 }

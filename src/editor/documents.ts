@@ -7,6 +7,7 @@ import { groupKind, refOf } from '../kubernetes/object.ts';
 import { without } from '../report/hidden-fields.ts';
 import { objectsYaml } from '../report/objects.ts';
 import { printable } from '../text/printable.ts';
+import { firstFew } from '../text/words.ts';
 import { listKinds, readContainerLog, readObject, type BrowseOptions } from '../wait/browse.ts';
 import type { Resource } from '../wait/snapshot.ts';
 import { command } from './command.ts';
@@ -16,7 +17,8 @@ import type { Waits } from './waits/waits.ts';
 
 const scheme = 'kubeready';
 
-type Reading = { name: string; read: () => Promise<string> } | undefined;
+/** `read` gives nothing if the user thinks better of it. */
+type Reading = { name: string; read: () => Promise<string | undefined> } | undefined;
 
 /** The containers whose logs may tell about a resource: those that its causes name, or else a Pod's own. */
 export function containersOf({ causes, object, namespace = '', name: pod }: Resource): ContainerRun[] {
@@ -33,7 +35,13 @@ async function logs({ wait, resource, cause }: Row, options: BrowseOptions): Pro
   const { run } =
     (choices.length > 1 ? await window.showQuickPick(choices, { placeHolder: 'Which container?' }) : choices[0]) ?? {};
   if (!run) return undefined;
-  const read = async () => (await readContainerLog(wait!.access, run, options)).map(printable).join('\n');
+  const read = async () => {
+    const { lines, unread } = await readContainerLog(wait!.access, run, options);
+    const question = `This log may hold values of Secret ${firstFew(unread)}. Without permission to get it, they cannot be hidden.`;
+    const isWanted =
+      unread.length === 0 || (await window.showWarningMessage(inert(question), { modal: true }, 'Show Anyway'));
+    return isWanted ? lines.map(printable).join('\n') : undefined;
+  };
   return { name: `${run.pod}.${run.name}${run.previous ? '.previous' : ''}.log`, read };
 }
 
@@ -63,7 +71,9 @@ export function registerDocuments(waits: Waits): Disposable[] {
       if (!reading) return;
       const path = inert(`/${row.wait.access.context}/${row.resource.namespace ?? 'cluster'}/${reading.name}`);
       const uri = Uri.from({ scheme, path: path.replace(/^\/+/, '/') });
-      texts.set(String(uri), await window.withProgress({ location: { viewId } }, reading.read));
+      const content = await window.withProgress({ location: { viewId } }, reading.read);
+      if (content === undefined) return;
+      texts.set(String(uri), content);
       changes.fire(uri);
       await window.showTextDocument(uri);
     });

@@ -42,7 +42,7 @@ export const flags = {
   output: { short: 'o', value: 'text|json', help: 'the form of the report' },
   objects: { help: 'add the objects to the report' },
   hide: { value: 'FIELD', repeats: true, help: 'drop a path from the objects' },
-  'reveal-secrets': { help: "leave Secrets' values in the objects" },
+  'reveal-secrets': { help: "leave Secrets' values in the objects, and quote unchecked logs" },
   'no-logs': { help: 'leave container logs out' },
   quiet: { short: 'q', help: 'no progress, and no text report when all is ready' },
   context: { value: 'NAME', help: "default: the kubeconfig's current context" },

@@ -5,7 +5,7 @@ import { Client } from '../cluster/client.ts';
 import { discoverer } from '../cluster/discovery.ts';
 import { statusOf } from '../cluster/errors.ts';
 import { getObject, listMetadata, readLog, type ContainerRun } from '../cluster/requests.ts';
-import { referencesOf } from '../diagnosis/references.ts';
+import { secretsOf } from '../diagnosis/screen.ts';
 import type { Pod } from '../kubernetes/api.ts';
 import { wellKnownType, type ResourceType } from '../kubernetes/kinds.ts';
 import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
@@ -59,22 +59,26 @@ export const readObject = (
     return object && hideSecretValues(object);
   });
 
-/** The end of a container's log, with the values of its Pod's Secrets hidden. */
-export const readContainerLog = (access: Access, run: ContainerRun, options: BrowseOptions): Promise<string[]> =>
+/** The end of a container's log, with the values of its Pod's Secrets hidden, bar those that are `unread`. */
+export const readContainerLog = (
+  access: Access,
+  run: ContainerRun,
+  options: BrowseOptions,
+): Promise<{ lines: string[]; unread: string[] }> =>
   withClient(access, options, async (client) => {
     const get = (kind: string, name: string) =>
       getObject(client, { type: wellKnownType(kind), namespace: run.namespace }, name, client.signal);
-    const readable = (error: unknown) => {
-      if (statusOf(error) !== 403) throw error;
-    };
     const [pod, lines] = await Promise.all([
       get('Pod', run.pod),
       readLog(client, wellKnownType('Pod'), run, mostLogLines),
     ]);
-    const references = referencesOf((pod as Pod | undefined)?.spec).filter(({ kind }) => kind === 'Secret');
-    const secrets = await Promise.all(
-      [...new Set(references.map(({ name }) => name))].map((name) => get('Secret', name).catch(readable)),
-    );
+    const unread: string[] = [];
+    const read = (name: string) =>
+      get('Secret', name).catch((error) => {
+        if (statusOf(error) !== 403) throw error;
+        unread.push(name);
+      });
+    const secrets = await Promise.all(secretsOf((pod as Pod | undefined)?.spec).map(read));
     const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
-    return lines.map((line) => mask(line, values));
+    return { lines: lines.map((line) => mask(line, values)), unread };
   });

@@ -143,7 +143,7 @@ export class Member extends Cell {
       return this.#show(undefined, ready('replaced'));
 
     const evidence = new StoreLookup(store, this, Need.evidence);
-    const { settle, alone, userRules } = settings;
+    const { settle, alone, userRules, revealSecrets } = settings;
     const inheritedDeadline = this.#inheritedDeadline !== undefined;
     let verdict = judge(object, goals, {
       now,
@@ -177,7 +177,13 @@ export class Member extends Cell {
         { isProvisional: true },
       );
     }
-    const { state, causes } = explain(object, verdict, goals, { now, lookup: evidence }, this.resource?.causes ?? []);
+    const { state, causes } = explain(
+      object,
+      verdict,
+      goals,
+      { now, lookup: evidence, revealSecrets },
+      this.resource?.causes ?? [],
+    );
     const unread = [...(lookup.problems ?? []), ...(evidence.problems ?? [])].map(
       (problem) => `${problem}, so this is judged without them.`,
     );

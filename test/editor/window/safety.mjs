@@ -90,4 +90,21 @@ export default (s) => {
     const everything = [logs, yaml, await ui.output(/Report\n/), await ui.page.content()];
     assert.doesNotMatch(everything.join(), /swordfish|c3dvcmRmaXNo/);
   });
+
+  it('asks before it shows a log that it could not check for Secret values', async () => {
+    const { ui } = s;
+    await s.create(secret('login', { password: 'swordfish' }));
+    const container = { envFrom: [{ secretRef: { name: 'login' } }] };
+    await s.create(simulatedPod('unchecked', { exitCode: 1, log: 'cannot log in with swordfish' }, container));
+    const rules = [{ apiGroups: [''], resources: ['pods', 'pods/log'], verbs: ['get', 'list', 'watch'] }];
+    s.connect({ user: { token: (await s.cluster.userWith(rules, s.namespace)).token } });
+    await ui.start({ targets: ['pod/unchecked'] });
+    await ui.inline(ui.row(/^Its output is left out/), 'Show Logs');
+    const consent = ui.page.getByRole('button', { name: 'Show Anyway' });
+    await consent.waitFor();
+    assert.doesNotMatch(await ui.page.content(), /swordfish/);
+    await ui.picture('unchecked-log');
+    await consent.click();
+    await ui.text('unchecked', /cannot log in with swordfish/);
+  });
 };

@@ -126,6 +126,32 @@ sideBySide('a secret', (test) => {
       for (const result of await inEveryForm(rig, ['pods'])) assertHidden(await exits(result, 1, shown));
     });
   }
+
+  test("that cannot be read keeps its containers' words out of a report, but not the kubelet's", async (rig) => {
+    const spec = {
+      containers: [{ name: 'app', image: 'app:1', env, readinessProbe: { exec: { command: ['check'] } } }],
+    };
+    const status = podStatus.crashing();
+    status.containerStatuses[0].lastState.terminated.message = `bad password ${value}`;
+    const [probed] = await rig.createMany([
+      pod('probed', { spec, status: podStatus.unready() }),
+      pod('web', { spec, status }),
+      pod('unstarted', { spec, status: podStatus.waiting('CreateContainerConfigError', 'secret "db" not found') }),
+      pod('plain', { status: podStatus.crashing(4) }),
+    ]);
+    await rig.create(warning(probed, 'Unhealthy', `Readiness probe failed: wrong password ${value}`));
+    rig.proxy.onRequest = ({ path }) =>
+      path.includes('/log?') ? { status: 200, body: path.includes('/plain/') ? 'no config' : value } : undefined;
+    const rules = [{ apiGroups: [''], resources: ['pods', 'events'], verbs: ['list'] }];
+    const { token } = await rig.cluster.userWith(rules, rig.namespace);
+    const options = { kubeconfig: rig.kubeconfigWith({ user: { token } }) };
+
+    const result = await exits(rig.run('status pods', options), 1, /output is left out.*Secret "db"/);
+    assertHidden(result);
+    for (const kept of [/secret "db" not found/, /\| no config/, /fails its readiness probe \(check\)/])
+      assert.match(result.stdout, kept);
+    await exits(rig.run('status pods --reveal-secrets', options), 1, new RegExp(`\\| ${value}`));
+  });
 });
 
 sideBySide('text from the cluster', (test) => {

@@ -1,0 +1,32 @@
+import type { Pod, PodSpec } from '../kubernetes/api.ts';
+import { mask, secretValues } from '../kubernetes/secrets.ts';
+import type { Evidence } from './cause.ts';
+import { referencesOf } from './references.ts';
+
+/** Keeps the values of a Pod's Secrets out of what is quoted about it. It passes nothing while they are being read. */
+export interface Screen {
+  /** For the kubelet's words. */
+  masked(text: string): string;
+  /** For a container's own words, which are left out whole if a value that they may hold is not known. */
+  output(text: string): string;
+  /** Why `output` passes nothing, if that is to stay so. */
+  hint?: string;
+}
+
+export const secretsOf = (spec: PodSpec | undefined) => [
+  ...new Set(referencesOf(spec).flatMap(({ kind, name }) => (kind === 'Secret' ? [name] : []))),
+];
+
+const nothing = () => '';
+
+export function screenFor({ spec, metadata }: Pod, { lookup, revealSecrets }: Evidence): Screen {
+  const names = secretsOf(spec);
+  const secrets = names.map((name) => lookup.get('Secret', metadata.namespace, name));
+  const unread = names[secrets.indexOf(undefined)];
+  if (unread && lookup.pending) return { masked: nothing, output: nothing };
+  const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
+  const masked = (text: string) => mask(text, values);
+  if (!unread || revealSecrets) return { masked, output: masked };
+  const hint = `Its output is left out, as it may hold values of Secret "${unread}", which cannot be read. --reveal-secrets shows it.`;
+  return { masked, output: nothing, hint };
+}
