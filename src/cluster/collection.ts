@@ -2,12 +2,17 @@ import { record, text } from '../kubernetes/fields.ts';
 import { idOf, type KubeObject } from '../kubernetes/object.ts';
 import { Topics, type Change, type Reader } from './reader.ts';
 
-/** `label:KEY` groups objects by the value of that label, and `about` groups Events by their object's uid. */
-export type Index = 'namespace' | 'about' | `label:${string}`;
+/**
+ * `label:KEY` groups objects by the value of that label. `about` groups Events by their object's uid, and `podStem` by
+ * their Pod's id less its last part.
+ */
+export type Index = 'namespace' | 'about' | 'podStem' | `label:${string}`;
 
 function keyIn(index: Index, { metadata, involvedObject, regarding }: KubeObject): string {
   if (index === 'namespace') return metadata.namespace ?? '';
-  if (index === 'about') return text(record(involvedObject ?? regarding).uid);
+  const { uid, kind, name } = record(involvedObject ?? regarding);
+  if (index === 'about') return text(uid);
+  if (index === 'podStem') return kind === 'Pod' ? idOf({ ...metadata, name: text(name).replace(/-[^-]*$/, '') }) : '';
   return text(record(metadata.labels)[index.slice('label:'.length)]);
 }
 

@@ -4,6 +4,7 @@ import { items, record, text } from '../kubernetes/fields.ts';
 import { InputError } from '../input/error.ts';
 import { limits } from '../input/limits.ts';
 import type { KubeObject, Metadata } from '../kubernetes/object.ts';
+import { lastLines } from '../text/words.ts';
 import type { Client } from './client.ts';
 import { ClusterError, networkError } from './errors.ts';
 
@@ -141,10 +142,7 @@ export async function readLog(
   });
   // The kubelet says this with a 200 when the run's container has been removed.
   if (log.startsWith('unable to retrieve container logs')) return [];
-  return log
-    .split(/\r?\n/)
-    .filter((line) => line.trim())
-    .slice(-tailLines);
+  return lastLines(log, tailLines);
 }
 
 /** The changes after `version`, in batches as they arrive; an empty batch once the watch is open. */

@@ -4,25 +4,32 @@ import { limits } from '../input/limits.ts';
 import { checkSize } from '../input/text.ts';
 import { count, latest, record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
+import type { HelmStanding } from '../readiness/helm.ts';
 import { resourcesIn, type Resources } from './manifest-files.ts';
 
 /** Selects the records that may be a release's newest. Their label `name` tells the release. */
 export const releaseRecords = 'owner=helm,status!=superseded';
 
-/** The resources of the newest revision among a release's records, which Helm keeps in Secrets or ConfigMaps. */
-export function readRelease(name: string, records: KubeObject[]): Resources {
-  const newest = latest(records, ({ metadata }) => count(metadata.labels?.version))!;
+export const newestRecord = (records: KubeObject[]) =>
+  latest(records, ({ metadata }) => count(metadata.labels?.version))!;
+
+/** One revision of a release, from the Secret or ConfigMap in which Helm keeps it. */
+export function readRelease(name: string, { kind, metadata, data }: KubeObject): Resources & HelmStanding {
   const what = `Helm release "${name}"`;
-  const stored = text(record(newest.data).release);
-  const packed = Buffer.from(newest.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored, 'base64');
-  let manifest: string;
+  const stored = text(record(data).release);
+  const packed = Buffer.from(kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored, 'base64');
+  let release: Record<string, unknown>;
   try {
-    manifest = text(record(JSON.parse(gunzipSync(packed, { maxOutputLength: limits.inputBytes }).toString())).manifest);
+    release = record(JSON.parse(gunzipSync(packed, { maxOutputLength: limits.inputBytes }).toString()));
   } catch (error) {
     if (error instanceof RangeError) checkSize(Infinity, what);
-    throw new InputError(`${what} cannot be read: ${newest.kind} "${newest.metadata.name}" is not in Helm's format.`);
+    throw new InputError(`${what} cannot be read: ${kind} "${metadata.name}" is not in Helm's format.`);
   }
-  const found = resourcesIn(manifest, what);
-  const status = text(newest.metadata.labels?.status);
-  return status === 'deployed' ? found : { ...found, notes: [...found.notes, `${what} is ${status}.`] };
+  return {
+    ...resourcesIn(text(release.manifest), what),
+    version: count(metadata.labels?.version),
+    status: text(metadata.labels?.status),
+    // What the server said of a Secret that it refused may quote its values.
+    description: text(record(release.info).description).replace(/(Secret\b[^:]*):.*$/s, '$1'),
+  };
 }

@@ -108,9 +108,12 @@ export function readTaskOptions(written: Record<string, unknown>, keywords: stri
       targets: [target],
     },
     waits,
-    notes: keywords
-      .filter((key) => logic.test(key))
-      .map((key) => `The task's "${key}" is not evaluated; only Ansible can do that.`),
+    notes: [
+      ...(waits ? [] : ['The task has no "wait", so it passes whatever the state of what it finds.']),
+      ...keywords
+        .filter((key) => logic.test(key))
+        .map((key) => `The task's "${key}" is not evaluated; only Ansible can do that.`),
+    ],
     kubeconfig: optional('kubeconfig'),
     hide: listOf(options.hidden_fields).map(parseFieldPath),
   };

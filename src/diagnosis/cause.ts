@@ -22,6 +22,8 @@ export interface Evidence {
   /** The cluster's time. */
   now: number;
   lookup: Lookup;
+  /** Whether logs may be quoted. */
+  logs: boolean;
   revealSecrets: boolean;
 }
 

@@ -1,26 +1,18 @@
 import type { Event, Pod, Probe, Termination } from '../kubernetes/api.ts';
 import { count, items, latest, text, texts, time } from '../kubernetes/fields.ts';
+import { quotedLogLines } from '../kubernetes/lookup.ts';
 import { controllerOf } from '../kubernetes/object.ts';
 import type { PodContainer } from '../kubernetes/pod.ts';
 import { recoversAt } from '../readiness/pod.ts';
-import { shortened } from '../text/words.ts';
+import { lastLines, shortened } from '../text/words.ts';
 import { fault, remark, type Cause, type Evidence } from './cause.ts';
-import { eventMessage, lastSeen } from './events.ts';
+import { eventMessage, lastSeen, withoutWrapping } from './events.ts';
 import { notFound } from './references.ts';
 import { screenFor } from './screen.ts';
 
 const longestLogLine = 300;
 
 const title = ({ init, name }: PodContainer) => `${init ? 'init container' : 'container'} "${name}"`;
-
-/** What the container runtime says, less the layers that it passed through. */
-const withoutWrapping = (message: string) =>
-  message
-    .replace(
-      /rpc error: code = \w+ desc = |failed to (pull and unpack image|resolve (reference|image))( "[^"]*")?: /g,
-      '',
-    )
-    .replace(/^.*unable to start container process: |: unknown$| \(pod: ".*", container: .*\)$/gs, '');
 
 function warningAbout(
   pod: Pod,
@@ -76,6 +68,12 @@ function probeFailure(pod: Pod, container: PodContainer, event: Event, evidence:
   return `its ${probe} probe${describeProbe(spec)}${detail && `: ${detail}`}`;
 }
 
+const hasRun = ({ reason }: Termination) => reason !== 'StartError' && reason !== 'ContainerCannotRun';
+
+/** The kubelet can put the end of the log in the place of a termination message. */
+const lastWordsAreLog = ({ spec }: PodContainer, end: Termination) =>
+  spec.terminationMessagePolicy === 'FallbackToLogsOnError' && hasRun(end) && Boolean(end.message);
+
 function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidence: Evidence): Cause {
   const reason =
     container.status.state?.waiting?.reason === 'CrashLoopBackOff' || count(container.status.restartCount) > 0
@@ -88,9 +86,9 @@ function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidenc
       culprit: { key: 'memory', value: limit },
     });
   }
-  const hasRun = end.reason !== 'StartError' && end.reason !== 'ContainerCannotRun';
-  const said = withoutWrapping(cleared(text(end.message).trim(), hasRun, pod, evidence));
-  if (!hasRun) return fault(text(end.reason), `cannot start: ${said}`);
+  const message = lastWordsAreLog(container, end) ? '' : text(end.message).trim();
+  const said = withoutWrapping(cleared(message, hasRun(end), pod, evidence));
+  if (!hasRun(end)) return fault(text(end.reason), `cannot start: ${said}`);
   // The kubelet ends a container with SIGTERM, then SIGKILL; one that shuts down cleanly exits with 0.
   const wasKilled = [0, 137, 143].includes(count(end.exitCode));
   const killer =
@@ -111,13 +109,12 @@ function crash(pod: Pod, container: PodContainer, end: Termination, evidence: Ev
   const namespace = pod.metadata.namespace ?? '';
   const origin = text(controllerOf(pod)?.uid) || JSON.stringify([namespace, spec.image, spec.command, spec.args]);
   const run = status.state?.running ? restarts - 1 : restarts;
-  const lines = evidence.lookup.logs({
-    pod,
-    container: name,
-    previous,
-    run,
-    failure: `${origin} ${name} ${count(end.exitCode)}`,
-  });
+  const failure = `${origin} ${name} ${count(end.exitCode)}`;
+  const readLog = () =>
+    lastWordsAreLog(container, end)
+      ? lastLines(text(end.message), quotedLogLines)
+      : evidence.lookup.logs({ pod, container: name, previous, run, failure });
+  const lines = evidence.logs ? readLog() : undefined;
   const screen = lines?.length || end.message ? screenFor(pod, evidence) : undefined;
   const logs = lines?.map((line) => shortened(screen!.output(line), longestLogLine)).filter(Boolean);
   return {

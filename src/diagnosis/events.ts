@@ -9,6 +9,15 @@ export const lastSeen = (event: Event) =>
 
 export const eventMessage = ({ message }: Event) => text(message).replace(/^\(combined from similar events\): /, '');
 
+/** What the container runtime says, less the layers that it passed through. */
+export const withoutWrapping = (message: string) =>
+  message
+    .replace(
+      /rpc error: code = \w+ desc = |failed to (pull and unpack image|resolve (reference|image))( "[^"]*")?: /g,
+      '',
+    )
+    .replace(/^.*unable to start container process: |: unknown$| \(pod: ".*", container: .*\)$/gs, '');
+
 /** The newest Event on each subject, of those seen at or after `since`. A later one outdates the others. */
 export function currentEvents(events: readonly Event[], since: number): Event[] {
   const newest = new Map<string, Event>();

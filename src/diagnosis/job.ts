@@ -6,6 +6,7 @@ import { jobFailure } from '../readiness/job.ts';
 import { created, podsOf } from '../readiness/workload-pods.ts';
 import { remark, through, type Diagnoser } from './cause.ts';
 import { creationFaults } from './creation.ts';
+import { lastWarnings } from './lost-pods.ts';
 import { diagnosePod } from './pod.ts';
 import { podCauses } from './workload.ts';
 
@@ -21,10 +22,11 @@ export const diagnoseJob: Diagnoser<Api['Job']> = (job, evidence) => {
   const active = pods.current.filter((pod) => !isFinishedPod(pod));
   if (jobFailure(job)) {
     const stopped = [...active, ...pods.terminating.filter((pod) => !isFinishedPod(pod))];
-    return [
+    const causes = [
       ...failures,
       ...stopped.flatMap((pod) => through(pod, diagnosePod(pod, evidence))).filter(({ blocking }) => blocking),
     ];
+    return causes.length > 0 ? causes : lastWarnings(job, pods, evidence);
   }
   if (job.spec?.suspend || isTrue(job, 'Complete')) return [];
   const left = count(job.spec?.completions ?? Infinity) - count(job.status?.succeeded);

@@ -1,17 +1,21 @@
 import type { Api } from '../kubernetes/api.ts';
-import { items, record, text } from '../kubernetes/fields.ts';
+import { items, record, text, texts } from '../kubernetes/fields.ts';
 import { isTerminating, ref } from '../kubernetes/object.ts';
 import { isFinishedPod, podTemplateOf } from '../kubernetes/pod.ts';
 import { requirementsOf, selectorText } from '../kubernetes/selector.ts';
 import {
   addressOf,
   podSelectorOf,
+  portNamesOf,
   selectsPods,
   servingEndpoints,
+  targetName,
   workloadsBehind,
   workloadsIn,
 } from '../readiness/network.ts';
 import { desiredReplicas } from '../readiness/workload-pods.ts';
+import { suggestion } from '../text/near-match.ts';
+import { firstFew } from '../text/words.ts';
 import { fault, remark, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
 import { currentEvents, eventCause, readsAsFailure } from './events.ts';
 import { unmatchedLabel } from './labels.ts';
@@ -21,6 +25,19 @@ import { diagnoseWorkload, podCauses } from './workload.ts';
 const addressWarnings = (object: Api['Service'] | Api['Ingress'], { lookup }: Evidence) =>
   currentEvents(lookup.warnings(object), 0).map((event) => eventCause(event, readsAsFailure(event)));
 
+function unknownTargetPorts({ spec }: Api['Service'], pods: Api['Pod'][]): Cause[] {
+  const names = new Set(pods.flatMap(portNamesOf));
+  const targets = items(spec?.ports).map(targetName);
+  const unknown = targets.filter((value): value is string => value !== undefined && !names.has(value));
+  return unknown.map((value) =>
+    remark('TargetPortNotFound', `its Pods have no port named "${value}"`, {
+      blocking: unknown.length === targets.length,
+      hint: suggestion(value, names),
+      culprit: { key: 'targetPort', value },
+    }),
+  );
+}
+
 const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
   const { lookup } = evidence;
   const { namespace } = service.metadata;
@@ -29,7 +46,7 @@ const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
   const unexplained = [remark('NoEndpoints', 'it has no serving endpoint')];
   if (!pods) return unexplained;
   if (pods.length > 0) {
-    const causes = podCauses(pods, evidence);
+    const causes = [...unknownTargetPorts(service, pods), ...podCauses(pods, evidence)];
     return causes.length > 0 ? causes : unexplained;
   }
   const behind = workloadsBehind(service, lookup);
@@ -50,7 +67,9 @@ const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
 
 export const diagnoseService: Diagnoser<Api['Service']> = (service, evidence) => {
   const causes =
-    selectsPods(service) && servingEndpoints(service, evidence.lookup) === 0 ? noEndpoint(service, evidence) : [];
+    selectsPods(service) && servingEndpoints(service, evidence.lookup)?.count === 0
+      ? noEndpoint(service, evidence)
+      : [];
   if (service.spec?.type !== 'LoadBalancer' || addressOf(service)) return causes;
   const hint = 'It needs a cloud provider or a load balancer controller, such as MetalLB.';
   const warnings = addressWarnings(service, evidence);
@@ -60,17 +79,25 @@ export const diagnoseService: Diagnoser<Api['Service']> = (service, evidence) =>
   return [...causes, pending, ...warnings];
 };
 
+/** `wanted` holds numbers or names. */
+function unknownPorts({ spec }: Api['Service'], wanted: string[]): Cause[] {
+  const own = items(spec?.ports).flatMap(({ port, name }) => texts([port, name]));
+  return [...new Set(wanted)]
+    .filter((port) => own.length > 0 && !own.includes(port))
+    .map((port) => remark('PortNotFound', `it has no port ${port}`, { hint: `It has ${firstFew(own, 6)}.` }));
+}
+
 function backendFaults({ metadata, spec }: Api['Ingress'], evidence: Evidence): Cause[] {
   const backends = [
     spec?.defaultBackend,
     ...items(spec?.rules).flatMap(({ http }) => items(http?.paths).map(({ backend }) => backend)),
   ];
-  const names = new Set(backends.map((backend) => text(backend?.service?.name)).filter(Boolean));
-  return [...names].flatMap((name) => {
+  const wanted = backends.flatMap((backend) => (backend?.service?.name ? [backend.service] : []));
+  return [...new Set(wanted.map(({ name }) => text(name)))].flatMap((name) => {
     const service = evidence.lookup.get('Service', metadata.namespace, name);
-    return service
-      ? through(service, diagnoseService(service, evidence))
-      : notFound('Service', metadata.namespace, name, 'service.name', evidence.lookup);
+    if (!service) return notFound('Service', metadata.namespace, name, 'service.name', evidence.lookup);
+    const ports = wanted.filter((each) => each.name === name).map(({ port }) => text(port?.number ?? port?.name));
+    return through(service, [...unknownPorts(service, ports), ...diagnoseService(service, evidence)]);
   });
 }
 

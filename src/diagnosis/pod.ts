@@ -10,6 +10,7 @@ import { currentEvents, eventCause, eventMessage, lastSeen } from './events.ts';
 import { brokenReferences } from './references.ts';
 import { diagnoseScheduling, nodeTrouble } from './scheduling.ts';
 import { screenFor } from './screen.ts';
+import { absentSubPaths, fatalSlips } from './slips.ts';
 
 // The Pod's status and its containers' causes already say what these say, and say whether it still holds.
 const toldByStatus =
@@ -61,10 +62,19 @@ function unmetGates(pod: Pod): Cause[] {
   });
 }
 
-/** Whether the kubelet's or the scheduler's words only repeat a broken reference that we can name better. */
-const repeats = ({ reason, message }: Cause, references: Cause[]) =>
-  /^(CreateContainerConfigError|FailedMount|Failed)$/.test(reason) &&
-  references.some(({ culprit }) => culprit && message.split(/[\s"/]/).includes(culprit.value));
+/** Whether the kubelet's words only repeat a fault that we can name better. */
+function repeats({ reason, message }: Cause, named: Cause[]): boolean {
+  const has = (pattern: RegExp) => named.some((other) => pattern.test(other.reason));
+  if (/strconv\.Atoi|has not passed its/.test(message)) return has(/^ProbePortNotFound$/);
+  if (/no space left on device|memory limit too low/.test(message)) return has(/^MemoryLimitTooLow$/);
+  return (
+    /^(CreateContainerConfigError|FailedMount|Failed|FailedToRetrieveImagePullSecret)$/.test(reason) &&
+    named.some(
+      ({ reason, culprit }) =>
+        culprit && /NotFound$/.test(reason) && message.split(/[\s"/(),]/).includes(culprit.value),
+    )
+  );
+}
 
 function failedPod(pod: Pod, containers: Cause[]): Cause[] {
   const [reason, message] = [text(pod.status?.reason), text(pod.status?.message)];
@@ -94,8 +104,11 @@ export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
     ({ reason, message }) =>
       claims.length === 0 || !(reason === 'NotScheduled' || /persistentvolumeclaim/i.test(message)),
   );
-  const told = [...containers, ...currentWarnings(pod, evidence)].filter((cause) => !repeats(cause, references));
-  const causes = [...node, ...scheduling, ...claims, ...references, ...told, ...unmetGates(pod)];
+  const slips = fatalSlips(pod);
+  const named = [...slips, ...references, ...containers];
+  const told = [...containers, ...currentWarnings(pod, evidence)].filter((cause) => !repeats(cause, named));
+  const subPaths = containers.some(({ container }) => container) ? absentSubPaths(pod, evidence.lookup) : [];
+  const causes = [...node, ...scheduling, ...claims, ...references, ...slips, ...told, ...subPaths, ...unmetGates(pod)];
   if (causes.length > 0) return causes;
   const condition = conditionOf(pod, 'Ready');
   if (reported.some(({ status }) => status.state?.waiting)) return [remark('ContainerCreating', 'creating containers')];

@@ -1,6 +1,7 @@
 import type { Api, PodSpec } from '../kubernetes/api.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
 import { containersOf } from '../kubernetes/pod.ts';
 import { suggestion } from '../text/near-match.ts';
 import { firstFew } from '../text/words.ts';
@@ -63,10 +64,14 @@ export function notFound(
   return [fault(`${kind}NotFound`, `${kind} "${name}" not found`, { hint, culprit: { key, parent, value: name } })];
 }
 
+/** Of a ConfigMap or a Secret. */
+export const keysOf = ({ data, binaryData, stringData }: KubeObject) =>
+  [data, binaryData, stringData].flatMap((map) => Object.keys(record(map)));
+
 function broken({ kind, name, field, keys }: Reference, namespace: string | undefined, lookup: Lookup): Cause[] {
   const object = lookup.get(kind, namespace, name);
   if (!object) return notFound(kind, namespace, name, field, lookup);
-  const present = [object.data, object.binaryData, object.stringData].flatMap((map) => Object.keys(record(map)));
+  const present = keysOf(object);
   return keys
     .filter((key) => !present.includes(key))
     .map((key) =>

@@ -3,6 +3,8 @@ import type { ResourceType } from './kinds.ts';
 import type { KubeObject, Metadata } from './object.ts';
 import type { LabelSelector } from './selector.ts';
 
+export const quotedLogLines = 5;
+
 export interface LogRequest {
   pod: Pod;
   container: string;
@@ -26,6 +28,8 @@ export interface Lookup {
   /** The names and labels of some objects of a kind, read once, to find a near match. */
   survey(kind: keyof Api | ResourceType, namespace: string | undefined): Metadata[];
   warnings(object: KubeObject): Event[];
+  /** Warnings about Pods, present or not, whose names are the owner's and one more part. */
+  warningsByPodName(owner: KubeObject): Event[];
   /** Normal Events too, which costs more. */
   events(object: KubeObject): Event[];
   logs(request: LogRequest): string[] | undefined;

@@ -56,24 +56,37 @@ function failure(object: KubeObject, goal: Goal): Verdict {
   return failed('meets failOn', finding, ...(condition ? [quote(condition)] : []));
 }
 
+/** A `failOn` that does not fit the object guards nothing, which must not go unsaid. */
+function unanswered(object: KubeObject, failOn: Goal[]): string[] {
+  const verdicts = failOn.flatMap((goal) => (goal.type === 'expression' && unmet(object, goal)) || []);
+  return verdicts.filter(({ state }) => state === 'unknown').map(({ findings }) => `failOn: ${findings[0]!.message}`);
+}
+
+function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verdict {
+  const isAboutDeletion = ({ type, text }: Goal) => type !== 'delete' && /deletion|terminating/i.test(text);
+  const isFailedJob =
+    isJob(object) && jobFailure(object) && goals.some(({ type }) => type !== 'delete' && type !== 'create');
+  if (isTerminating(object) && !isFailedJob && !goals.some(isAboutDeletion)) return terminating('being deleted');
+
+  const byRule = goals.some(({ type }) => type === 'ready') ? applyRule(object, context) : undefined;
+  const others = goals.flatMap((goal) => {
+    const verdict = goal.type === 'ready' ? undefined : unmetGoal(object, goal, context);
+    return !verdict ? [] : goal.type === 'delete' ? verdict : inLightOfRule(object, goal, verdict, context);
+  });
+  const [first, ...rest] = byRule && byRule.state !== 'ready' ? [byRule, ...others] : others;
+  if (rest.length > 0) return { ...first!, findings: [first!, ...rest].flatMap(({ findings }) => findings) };
+  return (
+    first ??
+    byRule ??
+    ready(goals.map((goal) => (goal.type === 'create' ? 'exists' : `meets ${goalText(goal, object)}`)).join(', '))
+  );
+}
+
 /** How an object that exists stands against a wait's goals. */
 export function judge(object: KubeObject, goals: Goals, context: JudgeContext): Verdict {
   const fatal = goals.failOn.find((goal) => !unmetGoal(object, goal, context));
   if (fatal) return failure(object, fatal);
-
-  const isAboutDeletion = ({ type, text }: Goal) => type !== 'delete' && /deletion|terminating/i.test(text);
-  const isFailedJob =
-    isJob(object) && jobFailure(object) && goals.for.some(({ type }) => type !== 'delete' && type !== 'create');
-  if (isTerminating(object) && !isFailedJob && !goals.for.some(isAboutDeletion)) return terminating('being deleted');
-
-  const byRule = goals.for.some(({ type }) => type === 'ready') ? applyRule(object, context) : undefined;
-  if (byRule && byRule.state !== 'ready') return byRule;
-  for (const goal of goals.for) {
-    const verdict = goal.type === 'ready' ? undefined : unmetGoal(object, goal, context);
-    if (verdict) return goal.type === 'delete' ? verdict : inLightOfRule(object, goal, verdict, context);
-  }
-  return (
-    byRule ??
-    ready(goals.for.map((goal) => (goal.type === 'create' ? 'exists' : `meets ${goalText(goal, object)}`)).join(', '))
-  );
+  const verdict = byGoals(object, goals.for, context);
+  const notes = unanswered(object, goals.failOn);
+  return notes.length > 0 ? { ...verdict, notes: [...verdict.notes, ...notes] } : verdict;
 }

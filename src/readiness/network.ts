@@ -3,7 +3,7 @@ import { isTrue } from '../kubernetes/conditions.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
-import { podTemplateOf } from '../kubernetes/pod.ts';
+import { containersOf, podTemplateOf } from '../kubernetes/pod.ts';
 import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
 import { plural } from '../text/words.ts';
 import { outdated, progressing, ready, type Rule } from './verdict.ts';
@@ -34,18 +34,46 @@ export function workloadsBehind(service: Service, lookup: Lookup): KubeObject[] 
   );
 }
 
-/** How many endpoints serve, or `undefined` if neither EndpointSlices nor Pods can be read. */
-export function servingEndpoints(service: Service, lookup: Lookup): number | undefined {
+type ServicePort = NonNullable<NonNullable<Service['spec']>['ports']>[number];
+
+/** The name of the container port that a Service's port leads to. None if it goes by number, which every Pod has. */
+export const targetName = ({ targetPort }: ServicePort) =>
+  typeof targetPort === 'string' && !/^\d*$/.test(targetPort) ? targetPort : undefined;
+
+export const portNamesOf = ({ spec }: Api['Pod']) =>
+  containersOf(spec).flatMap(({ ports }) => items(ports).map(({ name }) => text(name)));
+
+/** For each endpoint that is up, which of the Service's ports it has. `undefined` if that cannot be read. */
+function endpointsOf(service: Service, lookup: Lookup): ServicePort[][] | undefined {
   const { namespace, name } = service.metadata;
+  const portsWith = (has: (port: ServicePort, target: string) => boolean) =>
+    items(service.spec?.ports).filter((port) => !targetName(port) || has(port, targetName(port)!));
   const slices = lookup.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
   if (slices) {
-    const endpoints = slices.flatMap((slice) => items(slice.endpoints));
-    return endpoints.filter(({ conditions: is }) => (is?.serving ?? is?.ready ?? true) && !is?.terminating).length;
+    return slices.flatMap((slice) => {
+      const ports = portsWith((port) => items(slice.ports).some((other) => text(other.name) === text(port.name)));
+      return items(slice.endpoints)
+        .filter(({ conditions: is }) => (is?.serving ?? is?.ready ?? true) && !is?.terminating)
+        .map(() => ports);
+    });
   }
   if (lookup.pending) return undefined;
   return lookup
     .list('Pod', namespace, podSelectorOf(service))
-    ?.filter((pod) => isTrue(pod, 'Ready') && !isTerminating(pod)).length;
+    ?.filter((pod) => isTrue(pod, 'Ready') && !isTerminating(pod))
+    .map((pod) => portsWith((_, target) => portNamesOf(pod).includes(target)));
+}
+
+/** How many endpoints serve some port, and the ports that none serves. */
+export function servingEndpoints(service: Service, lookup: Lookup): { count: number; idle: ServicePort[] } | undefined {
+  const endpoints = endpointsOf(service, lookup);
+  const all = items(service.spec?.ports);
+  return (
+    endpoints && {
+      count: endpoints.filter((ports) => ports.length > 0 || all.length === 0).length,
+      idle: all.filter((port) => !endpoints.some((ports) => ports.includes(port))),
+    }
+  );
 }
 
 const isScaledToZero = (workload: KubeObject) =>
@@ -53,8 +81,12 @@ const isScaledToZero = (workload: KubeObject) =>
   (workload.kind !== 'DaemonSet' || !outdated(workload, record(workload.status).observedGeneration ?? 0));
 
 export const service: Rule<Service> = (object, { lookup }) => {
-  const serving = selectsPods(object) ? servingEndpoints(object, lookup) : undefined;
-  const notes: string[] = [];
+  const { count: serving, idle = [] } = (selectsPods(object) ? servingEndpoints(object, lookup) : undefined) ?? {};
+  const notes = serving
+    ? idle.map(
+        (port) => `Port ${text(port.port)} has no endpoint: no ready Pod has a port named "${targetName(port)}".`,
+      )
+    : [];
   if (serving === 0) {
     const workloads = workloadsBehind(object, lookup);
     if (workloads.length === 0 || !workloads.every(isScaledToZero)) return progressing('no serving endpoint');

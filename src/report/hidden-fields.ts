@@ -1,7 +1,7 @@
 import { InputError } from '../input/error.ts';
 import { isRecord } from '../kubernetes/fields.ts';
 
-/** Reads `spec.containers[0].env` or `metadata.annotations[key.with.dots]`. */
+/** Reads `spec.containers[0].env`, `spec.containers[*].env` or `metadata.annotations[key.with.dots]`. */
 export function parseFieldPath(path: string): string[] {
   const steps = [...path.matchAll(/\[([^\]]+)\]|(?:^\.?|\.)([^.[\]]+)/gy)];
   if (steps.length === 0 || steps.map(([step]) => step).join('') !== path) {
@@ -16,7 +16,7 @@ export function parseFieldPath(path: string): string[] {
 export function without(value: unknown, [step = '', ...rest]: string[]): unknown {
   if (Array.isArray(value)) {
     return value.flatMap((item: unknown, index) =>
-      String(index) !== step ? [item] : rest.length > 0 ? [without(item, rest)] : [],
+      step !== '*' && String(index) !== step ? [item] : rest.length > 0 ? [without(item, rest)] : [],
     );
   }
   if (!isRecord(value) || !Object.hasOwn(value, step)) return value;

@@ -62,9 +62,19 @@ export const flags = {
   'tls-server-name': kubectl('NAME'),
   'insecure-skip-tls-verify': kubectl(),
   'disable-compression': kubectl(),
-  // These three have no meaning here. They are taken so that a kubectl line keeps working.
+  // These have no meaning here. They are taken so that a kubectl line keeps working.
   'request-timeout': kubectl('DURATION'),
   'cache-dir': kubectl('PATH'),
+  'allow-missing-template-keys': kubectl(),
+  'show-managed-fields': kubectl(),
+  'warnings-as-errors': kubectl(),
+  'match-server-version': kubectl(),
+  local: kubectl(),
+  kuberc: kubectl('PATH'),
+  'log-flush-frequency': kubectl('DURATION'),
+  profile: kubectl('NAME'),
+  'profile-output': kubectl('PATH'),
+  vmodule: kubectl('PATTERN'),
   v: { short: 'v', value: 'LEVEL' },
 } satisfies Record<string, Flag>;
 

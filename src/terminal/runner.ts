@@ -25,6 +25,8 @@ export class Runner {
     const { output = 'text', hide = [] } = values;
     if (output !== 'text' && output !== 'json')
       throw new InputError(`The output format must be text or json, not "${output}".`);
+    if (values.local)
+      throw new InputError('To judge a file with no cluster, use kubeready inspect in place of --local.');
     this.values = values;
     this.#isJson = output === 'json';
     this.#hide = hide.map(parseFieldPath);

@@ -33,3 +33,10 @@ export function duration(ms: number): string {
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** The last lines that hold something. */
+export const lastLines = (text: string, most: number) =>
+  text
+    .split(/\r?\n/)
+    .filter((line) => line.trim())
+    .slice(-most);

@@ -23,6 +23,7 @@ export async function inspect(
   if (plan.targets.length === 0) throw new InputError('The dump holds nothing to judge.');
   const settings = {
     mode: 'inspect' as const,
+    logs: options.logs ?? true,
     revealSecrets: options.revealSecrets ?? false,
     userRules: await compileRules(options.rules ?? []),
   };

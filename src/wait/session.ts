@@ -77,13 +77,12 @@ export class Session {
       client: this.#client,
       follows: deadline > this.#startedAt,
       deadline,
-      logs,
       kindInAnyGroup,
       wake,
       gap: () => this.#referee.gap(),
       crash: (error) => this.#crash(error),
     });
-    this.#tracker = new Tracker(plan, this.#store, access.namespace, { mode, revealSecrets, userRules }, wake);
+    this.#tracker = new Tracker(plan, this.#store, access.namespace, { mode, logs, revealSecrets, userRules }, wake);
     this.#referee = new Referee(this.#tracker, this.#store, {
       startedAt: this.#startedAt,
       deadline,

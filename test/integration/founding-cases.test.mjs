@@ -60,6 +60,15 @@ describe('the command line, on the cases that other tools get wrong', () => {
     assert.deepEqual(statesOf((await live).json), { first: 'ready', second: 'ready' });
   });
 
+  it('does not say that nothing matches when a snapshot leaves a match out', async () => {
+    const waiting = s.run('pods --snapshot');
+    await waiting.shows(/there is no Pod/);
+    await s.create(pod('late', { status: podStatus.ready() }));
+    await waiting.shows(/missing .*0 of 1 in the snapshot: what matches now came after the start/);
+    waiting.child.kill('SIGINT');
+    assert.equal((await waiting).code, 130);
+  });
+
   it('sees a Secret the moment it exists and in every later query, and hides its values', async () => {
     assert.equal((await s.run('status secret/token')).code, 1);
     const waiting = s.run('secret/token -o json --objects');

@@ -103,6 +103,7 @@ describe('goals', () => {
       'wait --for=condition=Ready pod/web --timeout=-1s',
       `wait -n=${s.namespace} pods web --for=condition=ready=TRUE --timeout 0`,
       'wait po --all=true --for=create --request-timeout=5s',
+      'wait po --all --for=create --local=false --show-managed-fields=false --warnings-as-errors',
       "wait pods,deployments.v1.apps -lapp=web --for=jsonpath='{.status.phase}'=Running",
       `-n${s.namespace} wait POD/web --for=jsonpath=.status.containerStatuses[0].ready=true --timeout -1s`,
     ]) {

@@ -103,6 +103,19 @@ describe('k8s_info tasks', () => {
     });
   }
 
+  it('may be written with action and local_action, and say that an include is not followed', async () => {
+    const { code, stdout } = await play(`
+- include_tasks: more.yml
+- action: k8s_info kind=Pod name=a namespace=${s.namespace}
+- action: { module: kubernetes.core.k8s_info kind=Pod, args: { name: b }, namespace: ${s.namespace} }
+- local_action: { module: k8s_info, kind: Pod, name: c, namespace: ${s.namespace}, wait: true, wait_timeout: 0 }
+- action: debug msg=k8s_info
+`);
+    assert.equal(code, 1);
+    assert.match(stdout, /no "wait".*pod\/b.*missing {2}pod\/c.*"include_tasks" of line 2 is not followed/s);
+    assert.equal(stdout.match(/^TASK/gm).length, 3);
+  });
+
   it('say that until is not evaluated', async () => {
     const { stdout } = await play('- k8s_info: { kind: Pod, name: none }\n  until: result.resources\n');
     assert.match(stdout, /note {2}The task's "until" is not evaluated/);

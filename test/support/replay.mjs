@@ -48,6 +48,7 @@ export async function replay({ timeline, logs, namespace, wait, startedAt, waitS
   const store = new RecordedStore(logs);
   const tracker = new Tracker(await planWait({ targets: [wait] }), store, namespace, {
     mode: 'wait',
+    logs: true,
     userRules: new Map(),
   });
   const start = Date.parse(startedAt);

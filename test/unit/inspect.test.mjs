@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { parseDump } from '../../src/definition/dump.ts';
+import { parseFieldPath } from '../../src/report/hidden-fields.ts';
+import { toResult } from '../../src/report/result.ts';
 import { textReport } from '../../src/report/text.ts';
-import { inspect } from '../../src/wait/inspect.ts';
+import { judged, placed } from '../support/dumps.mjs';
 import {
   ago,
   condition,
@@ -15,12 +16,6 @@ import {
   workload,
 } from '../support/objects.mjs';
 
-const placed = (each) => ({
-  ...each,
-  metadata: { namespace: 'shop', uid: each.metadata.name, ...JSON.parse(JSON.stringify(each.metadata)) },
-});
-const judged = (objects, definition = {}) =>
-  inspect(parseDump(JSON.stringify({ kind: 'List', items: objects }), 'dump'), definition);
 const stateOf = async (...objects) => (await judged(objects.map(placed))).resources[0].state;
 
 describe('inspecting a dump', () => {
@@ -52,6 +47,16 @@ describe('inspecting a dump', () => {
       'web-1-a',
     ]);
     assert.deepEqual(await names({ targets: ['pods'], selector: 'app=db' }), ['app=db']);
+  });
+
+  it('hides a field of one item of a list, or of each', async () => {
+    const snapshot = await judged([crashing]);
+    const types = (path) =>
+      toResult(snapshot, { objects: true, hide: [parseFieldPath(path)] }).resources[0].object.status.conditions.map(
+        ({ type }) => type,
+      );
+    assert.deepEqual(types('status.conditions[0].type'), [undefined, 'Ready']);
+    assert.deepEqual(types('status.conditions[*].type'), [undefined, undefined]);
   });
 
   it("hides a Secret's values where a container repeats them", async () => {

@@ -11,8 +11,6 @@ import type { SourceHost } from './source.ts';
 import { Sources } from './sources.ts';
 
 export type LiveStoreOptions = Pick<SourceHost, 'client' | 'follows' | 'deadline' | 'wake' | 'gap' | 'crash'> & {
-  /** Whether container logs may be read. */
-  logs: boolean;
   kindInAnyGroup: boolean;
 };
 
@@ -21,7 +19,6 @@ export class LiveStore implements Store {
   /** Remarks on how it had to read. */
   readonly notes = new Set<string>();
   readonly #client: Client;
-  readonly #readsLogs: boolean;
   readonly #kinds: Kinds;
   readonly #sources: Sources;
   readonly #oneOffs: OneOffReads;
@@ -34,7 +31,6 @@ export class LiveStore implements Store {
       note: (text) => this.notes.add(text),
     };
     this.#client = options.client;
-    this.#readsLogs = options.logs;
     this.#kinds = new Kinds(host, options.kindInAnyGroup);
     this.#sources = new Sources(host);
     this.#oneOffs = new OneOffReads(host);
@@ -53,7 +49,7 @@ export class LiveStore implements Store {
   }
 
   logs(request: LogRequest, reader: Reader) {
-    return this.#readsLogs ? this.#oneOffs.logs(request, reader) : {};
+    return this.#oneOffs.logs(request, reader);
   }
 
   /** The feeds on which at least `need` rests. */

@@ -1,5 +1,5 @@
 import { wellKnownType } from '../../kubernetes/kinds.ts';
-import type { LogRequest } from '../../kubernetes/lookup.ts';
+import { quotedLogLines, type LogRequest } from '../../kubernetes/lookup.ts';
 import { controllerOf, type Metadata } from '../../kubernetes/object.ts';
 import { statusOf } from '../errors.ts';
 import { Topics, type Reader } from '../reader.ts';
@@ -14,7 +14,6 @@ interface Log {
   retryAt: number;
 }
 
-const tailLines = 5;
 const logBurst = 40;
 const logRefillMs = 1_000;
 const logRetryMs = 500;
@@ -70,7 +69,7 @@ export class OneOffReads {
           this.#host.client,
           wellKnownType('Pod'),
           { namespace, pod: name, name: container, previous },
-          tailLines,
+          quotedLogLines,
         ).catch((error) => {
           if (statusOf(error) === 403) this.#logProblem = `No permission to get pods/log in namespace ${namespace}`;
           return [];

@@ -9,6 +9,7 @@ export interface Settings {
   settle: boolean;
   /** Whether the wait's only target is one name. */
   alone: boolean;
+  logs: boolean;
   revealSecrets: boolean;
   userRules: ReadonlyMap<string, UserRule>;
 }

@@ -36,6 +36,8 @@ export class KindSet extends Reader implements Membership {
   type?: ResourceType;
   standing: KindStanding = { is: 'loading' };
   isSet = true;
+  /** Whether a match came too late for a snapshot. */
+  hasPassedOver = false;
   /** Members that are there, but have no part in the wait. */
   readonly #excused = new Set<Member>();
   readonly #owner: Owner;
@@ -96,6 +98,13 @@ export class KindSet extends Reader implements Membership {
     this.#owner.recount();
   }
 
+  close(): void {
+    const { board } = this.#owner;
+    this.unsubscribe();
+    board.staleSets.delete(this);
+    board.members -= this.members.size;
+  }
+
   #postpone(): void {
     this.#owner.board.postponedSets.add(this);
     this.#owner.board.wake();
@@ -112,8 +121,8 @@ export class KindSet extends Reader implements Membership {
     const type = store.resolve(this.kind, this);
     if (!type) return { is: 'loading' };
     if (!('plural' in type)) return { is: 'unknown', unknown: type };
-    if (this.#isExcluded(type, name)) return { is: 'excluded' };
     this.type = type;
+    if (this.#isExcluded(type, name)) return { is: 'excluded' };
 
     const namespace = type.namespaced ? this.#owner.namespace : undefined;
     const one =
@@ -164,7 +173,8 @@ export class KindSet extends Reader implements Membership {
     const { includes, snapshot } = this.target;
     const isElsewhere = namespace !== undefined && namespace !== (this.#owner.namespace ?? namespace);
     const isOut = isGone || isElsewhere || includes?.(object) === false || this.#isExcluded(this.type!, name);
-    if (!this.members.has(id) && (isOut || (snapshot && this.#hasLoaded))) return;
+    const isLate = snapshot && this.#hasLoaded;
+    if (!this.members.has(id) && (isOut || isLate)) return void (this.hasPassedOver ||= !isOut);
     this.#memberFor(id, object.metadata).observe(object, isOut, !this.#hasLoaded);
   }
 }

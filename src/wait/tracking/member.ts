@@ -125,7 +125,7 @@ export class Member extends Cell {
   #showAbsence(summary: string): void {
     const { type, namespace, name } = this;
     const { min, selector, fieldSelector } = this.#set.target;
-    if (min === 0) return this.#show(undefined, ready(summary, 'It does not exist, which min: 0 allows.'));
+    if (min === 0) return this.#show(undefined, ready(summary, 'It does not exist, and need not.'));
     const evidence = new StoreLookup(this.board.store, this, Need.evidence);
     this.#show(
       undefined,
@@ -143,7 +143,7 @@ export class Member extends Cell {
       return this.#show(undefined, ready('replaced'));
 
     const evidence = new StoreLookup(store, this, Need.evidence);
-    const { settle, alone, userRules, revealSecrets } = settings;
+    const { settle, alone, userRules, logs, revealSecrets } = settings;
     const inheritedDeadline = this.#inheritedDeadline !== undefined;
     let verdict = judge(object, goals, {
       now,
@@ -181,7 +181,7 @@ export class Member extends Cell {
       object,
       verdict,
       goals,
-      { now, lookup: evidence, revealSecrets },
+      { now, lookup: evidence, logs, revealSecrets },
       this.resource?.causes ?? [],
     );
     const unread = [...(lookup.problems ?? []), ...(evidence.problems ?? [])].map(

@@ -64,23 +64,32 @@ export class StoreLookup implements Lookup {
     return this.#store.survey({ type: typeof kind === 'string' ? wellKnownType(kind) : kind, namespace }, this.#reader);
   }
 
-  #events({ metadata }: KubeObject, query: Pick<Query, 'fields' | 'narrow'>): Event[] {
+  #events({ metadata }: KubeObject, query: Pick<Query, 'fields' | 'narrow'>, index: Index, key = ''): Event[] {
     // Events about an object with no namespace go to the default one.
     const collection = this.#collection({
       type: wellKnownType('Event'),
       namespace: metadata.namespace ?? 'default',
       ...query,
     });
-    return collection && metadata.uid ? [...collection.where('about', metadata.uid, this.#reader).values()] : [];
+    return collection && key ? [...collection.where(index, key, this.#reader).values()] : [];
   }
 
   warnings(object: KubeObject): Event[] {
-    return this.#events(object, { fields: 'type=Warning' });
+    return this.#events(object, { fields: 'type=Warning' }, 'about', object.metadata.uid);
+  }
+
+  warningsByPodName(owner: KubeObject): Event[] {
+    return this.#events(owner, { fields: 'type=Warning' }, 'podStem', idOf(owner.metadata));
   }
 
   events(object: KubeObject): Event[] {
     const narrow = { fields: fieldIs('involvedObject.uid', String(object.metadata.uid)) };
-    return this.#events(object, { fields: fieldIs('involvedObject.kind', object.kind), narrow });
+    return this.#events(
+      object,
+      { fields: fieldIs('involvedObject.kind', object.kind), narrow },
+      'about',
+      object.metadata.uid,
+    );
   }
 
   logs(request: LogRequest): string[] | undefined {

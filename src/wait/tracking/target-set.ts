@@ -1,6 +1,7 @@
 import type { Reference } from '../../definition/names.ts';
 import type { Target } from '../../definition/targets.ts';
 import { InputError } from '../../input/error.ts';
+import { assumedType, type ResourceType } from '../../kubernetes/kinds.ts';
 import { wantsDeletion } from '../../readiness/judge.ts';
 import type { Board } from './board.ts';
 import type { Cell } from './cell.ts';
@@ -36,6 +37,16 @@ export class TargetSet implements Owner {
     return [...this.#sets.flatMap(({ members }) => [...members.values()]), this.#vacancy];
   }
 
+  get types(): ResourceType[] {
+    return this.#sets.map(({ type, kind }) => type ?? assumedType(kind));
+  }
+
+  /** Takes it out of the wait. */
+  close(): void {
+    for (const cell of this.cells) cell.withdraw();
+    for (const set of this.#sets) set.close();
+  }
+
   recount(): void {
     this.isLoading = this.#sets.some(({ standing }) => standing.is === 'loading');
     const denials = this.#sets.flatMap(({ standing }) => (standing.is === 'denied' ? [standing.problem] : []));
@@ -62,6 +73,6 @@ export class TargetSet implements Owner {
     const found = loaded.reduce((sum, { size }) => sum + size, 0);
     return isDeletion || loaded.length === 0 || found >= min
       ? undefined
-      : { types: loaded.map(({ type }) => type!), found };
+      : { types: loaded.map(({ type }) => type!), found, hasPassedOver: loaded.some((set) => set.hasPassedOver) };
   }
 }

@@ -11,7 +11,8 @@ import type { Board } from './board.ts';
 import { Cell } from './cell.ts';
 import { StoreLookup } from './store-lookup.ts';
 
-export type Lack = { kind: KindName; unknown: UnknownKind } | { types: ResourceType[]; found: number };
+export type Lack =
+  { kind: KindName; unknown: UnknownKind } | { types: ResourceType[]; found: number; hasPassedOver: boolean };
 
 /** What a target lacks: its kind, or enough objects. */
 export class Vacancy extends Cell {
@@ -35,19 +36,24 @@ export class Vacancy extends Cell {
     const lack = this.#lack!;
     if ('unknown' in lack) return this.#showUnknownKind(lack.kind, lack.unknown);
     const { min, name, selector, fieldSelector, includes } = this.#target;
-    const { types, found } = lack;
+    const { types, found, hasPassedOver } = lack;
     const type = types[0]!;
     const kind = includes ? 'all' : types.map((each) => each.kind).join(',');
     const noun = includes ? 'workload, Service, Ingress or claim' : kind;
     const namespace = type.namespaced ? this.#namespace : undefined;
-    const causes =
-      found > 0
+    const causes = hasPassedOver
+      ? [remark('NotInSnapshot', 'what matches now came after the start, and snapshot leaves it out')]
+      : found > 0
         ? [remark('TooFew', `${min} must match, and only ${found} ${found === 1 ? 'does' : 'do'}`)]
         : diagnoseAbsence(
             { type, noun, namespace, name, selector, fieldSelector },
             new StoreLookup(this.board.store, this, Need.evidence),
           );
-    const summary = min > 1 ? `${found} of ${min} exist` : 'none exists';
+    const summary = hasPassedOver
+      ? `${found} of ${min} in the snapshot`
+      : min > 1
+        ? `${found} of ${min} exist`
+        : 'none exists';
     this.#show(
       { apiVersion: type.apiVersion, kind, namespace, state: 'missing', summary, lacking: min - found },
       causes,
