@@ -1,4 +1,5 @@
-import type { Definition, RuleDefinition } from './definition/schema.ts';
+import * as v from 'valibot';
+import { validate, type Definition, type RuleDefinition } from './definition/schema.ts';
 import { InputError } from './input/error.ts';
 import type { Progress, Result } from './report/result-format.ts';
 import { toProgress, toResult } from './report/result.ts';
@@ -30,11 +31,23 @@ export interface Options {
   rules?: RuleDefinition[];
 }
 
-async function run(
-  mode: 'wait' | 'query',
-  definition: Definition,
-  { onUpdate, objects, ...options }: Options,
-): Promise<Result> {
+/** So that a definition may be declared `as const`. */
+type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
+
+const optionsSchema = v.looseObject(
+  {
+    signal: v.optional(v.custom((value) => 'addEventListener' in Object(value), 'an AbortSignal')),
+    onUpdate: v.optional(v.function('a function')),
+    kubeconfig: v.optional(v.string('a path')),
+    cwd: v.optional(v.string('a path')),
+    rules: v.optional(v.array(v.unknown(), 'a list')),
+  },
+  'a mapping of keys to values',
+);
+
+async function run(mode: 'wait' | 'query', definition: unknown, given: Options): Promise<Result> {
+  validate(optionsSchema, given, 'Bad options');
+  const { onUpdate, objects, ...options } = given;
   const session = await startWait(definition, {
     ...options,
     mode,
@@ -47,7 +60,7 @@ async function run(
 }
 
 /** Waits, and gives the result whatever the outcome. Only bad input rejects, with an `InputError`. */
-export const wait = (definition: Definition, options: Options = {}) => run('wait', definition, options);
+export const wait = (definition: Frozen<Definition>, options: Options = {}) => run('wait', definition, options);
 
 /** Reads once, and gives the result. What is not ready has the outcome `timeout`. */
-export const query = (definition: Definition, options: Options = {}) => run('query', definition, options);
+export const query = (definition: Frozen<Definition>, options: Options = {}) => run('query', definition, options);

@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { InputError } from '../input/error.ts';
 import { limits } from '../input/limits.ts';
 import { checkSize } from '../input/text.ts';
-import { count, latest, record, text } from '../kubernetes/fields.ts';
+import { count, items, latest, record, text, texts } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import type { HelmStanding } from '../readiness/helm.ts';
 import { resourcesIn, type Resources } from './manifest-files.ts';
@@ -25,7 +25,12 @@ export function readRelease(name: string, { kind, metadata, data }: KubeObject):
     if (error instanceof RangeError) checkSize(Infinity, what);
     throw new InputError(`${what} cannot be read: ${kind} "${metadata.name}" is not in Helm's format.`);
   }
+  const unfinished = items(release.hooks).find(
+    ({ events, last_run }) =>
+      !texts(events).includes('test') && /Running|Failed|Unknown/.test(text(record(last_run).phase)),
+  );
   return {
+    unfinishedHook: unfinished && text(unfinished.name),
     ...resourcesIn(text(release.manifest), what),
     version: count(metadata.labels?.version),
     status: text(metadata.labels?.status),

@@ -1,6 +1,6 @@
 import { InputError } from '../input/error.ts';
 import { descend, findField, locator, outline, type Field, type Location, type OutlineNode } from '../input/outline.ts';
-import { parseYaml } from '../input/yaml.ts';
+import { parseYaml, withSeparators } from '../input/yaml.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { imagesOf } from '../kubernetes/pod.ts';
@@ -49,6 +49,7 @@ function declare(object: KubeObject, fail: Fail): Declared {
   const checked = (value: unknown, isValid: (text: string) => boolean, ...path: string[]) => {
     if (placeholder.test(text(value))) throw fail('this is an unrendered template. Render it first', ...path);
     if (value === undefined || value === null) throw fail(`${path.join('.')} is missing`, ...path);
+    if (typeof value === 'number') throw fail(`${path.join('.')} reads as a number. Put it in quotes`, ...path);
     if (!isValid(text(value))) throw fail(`${path.join('.')} is not valid`, ...path);
     return text(value);
   };
@@ -65,7 +66,8 @@ function declare(object: KubeObject, fail: Fail): Declared {
 }
 
 /** Reads the resources of one manifest. `path` is given when it is a file that the user can open. */
-export function parseManifest(source: string, file: string, path?: string): Manifest {
+export function parseManifest(written: string, file: string, path?: string): Manifest {
+  const source = withSeparators(written);
   const { documents, events } = parseYaml(source, file);
   const roots = outline(events, source);
   const locate = locator(source, path ?? '', file);

@@ -7,7 +7,7 @@ import { shortened } from '../text/words.ts';
 const described = <S extends v.GenericSchema>(schema: S, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
 
-const word = v.pipe(v.string('text'), v.nonEmpty('some text'));
+const word = v.pipe(v.string('text'), v.nonEmpty());
 const flag = v.boolean('true or false');
 const words = v.union([word, v.array(word)], 'text, or a list of texts');
 const duration = v.union([v.string(), v.number()], 'a duration such as 30s or 5m');
@@ -112,6 +112,7 @@ function explain(issue: v.BaseIssue<unknown>, above: string): string {
     return explain(mostTelling(issues), path);
   }
   const where = path.slice(1);
+  if (issue.type === 'non_empty') return `${where || 'it'} is empty.`;
   if (/[.?]$/.test(issue.message)) return where ? `in ${where}, ${issue.message}` : issue.message;
   return `${where || 'it'} must be ${issue.message}, not ${shortened(issue.received, 60)}.`;
 }

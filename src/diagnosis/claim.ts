@@ -5,9 +5,14 @@ import { isTerminating } from '../kubernetes/object.ts';
 import { fault, remark, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
 import { currentEvents, eventCause, lastSeen } from './events.ts';
 import { notFound } from './references.ts';
+import { unfitVolumes, volumesOfClass } from './volumes.ts';
+
+const noProvisioner = 'kubernetes.io/no-provisioner';
 
 export function missingStorageClass(name: string, lookup: Lookup): Cause[] {
-  if (!name) return [];
+  // Volumes that are made by hand need no StorageClass object for their class.
+  if (!name || (lookup.get('StorageClass', undefined, name) === null && volumesOfClass(name, lookup).length > 0))
+    return [];
   const remedy =
     "A claim's class cannot be changed: create the class, or delete the claim (and its StatefulSet) and apply again.";
   return notFound('StorageClass', undefined, name, 'storageClassName', lookup).map((cause) => ({
@@ -19,16 +24,19 @@ export function missingStorageClass(name: string, lookup: Lookup): Cause[] {
 export const diagnoseClaim: Diagnoser<Api['PersistentVolumeClaim']> = (claim, { lookup }) => {
   if ((claim.status?.phase ?? 'Pending') !== 'Pending') return [];
   const volume = text(claim.spec?.volumeName);
+  const className = text(claim.spec?.storageClassName);
+  const storageClass = className && !volume ? lookup.get('StorageClass', undefined, className) : undefined;
+  const isStatic = storageClass === null || storageClass?.provisioner === noProvisioner || (!className && !volume);
+  const unfit = isStatic && unfitVolumes(claim, lookup);
+  if (unfit) return unfit;
   const absent = volume
     ? notFound('PersistentVolume', undefined, volume, 'volumeName', lookup)
-    : missingStorageClass(text(claim.spec?.storageClassName), lookup);
+    : missingStorageClass(className, lookup);
   if (absent.length > 0) return absent;
 
   // The volume controller reports even a failure to bind as a Normal Event.
   const events = currentEvents(lookup.events(claim), 0);
-  const className = text(claim.spec?.storageClassName);
-  const isMended = (message: unknown) =>
-    /storageclass.*not found/.test(text(message)) && Boolean(lookup.get('StorageClass', undefined, className));
+  const isMended = (message: unknown) => /storageclass.*not found/.test(text(message)) && Boolean(storageClass);
   const faults = events.filter(
     ({ type, reason, message }) =>
       (type === 'Warning' || (reason === 'FailedBinding' && !className)) && !isMended(message),

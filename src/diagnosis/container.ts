@@ -7,7 +7,7 @@ import { recoversAt } from '../readiness/pod.ts';
 import { lastLines, shortened } from '../text/words.ts';
 import { fault, remark, type Cause, type Evidence } from './cause.ts';
 import { eventMessage, lastSeen, withoutWrapping } from './events.ts';
-import { notFound } from './references.ts';
+import { mendedReference, notFound } from './references.ts';
 import { screenFor } from './screen.ts';
 
 const longestLogLine = 300;
@@ -140,6 +140,11 @@ function notYetReady(pod: Pod, container: PodContainer, evidence: Evidence): Cau
   return remark('ContainersNotReady', `${title(container)} ${what}`);
 }
 
+const hasDoneItsWork = ({ spec, status }: Pod) =>
+  (spec?.restartPolicy ?? 'Always') !== 'Always' &&
+  items(status?.containerStatuses).length > 0 &&
+  items(status?.containerStatuses).every(({ state }) => state?.terminated);
+
 /** Why one container keeps its Pod from being ready. */
 export function diagnoseContainer(pod: Pod, container: PodContainer, evidence: Evidence): Cause[] {
   const { init, spec, status } = container;
@@ -149,7 +154,7 @@ export function diagnoseContainer(pod: Pod, container: PodContainer, evidence: E
     const mustKeepRunning =
       (spec.restartPolicy ?? (init ? 'Never' : (pod.spec?.restartPolicy ?? 'Always'))) === 'Always';
     // A sidecar is killed when the Pod's work is over.
-    const isOver = init && mustKeepRunning && pod.status?.phase === 'Failed';
+    const isOver = init && mustKeepRunning && (pod.status?.phase === 'Failed' || hasDoneItsWork(pod));
     return !isOver && (count(terminated.exitCode) !== 0 || mustKeepRunning)
       ? [crash(pod, container, terminated, evidence)]
       : [];
@@ -163,6 +168,10 @@ export function diagnoseContainer(pod: Pod, container: PodContainer, evidence: E
   if (/Image|Registry|Signature/.test(reason)) return pullFailure(pod, container, evidence);
   if (last && (reason === 'CrashLoopBackOff' || reason === 'RunContainerError'))
     return [crash(pod, container, last, evidence)];
+  const mended =
+    reason === 'CreateContainerConfigError' && mendedReference(text(waiting?.message), pod, evidence.lookup);
+  if (mended)
+    return [remark('Retrying', `${title(container)} lacked ${mended}, which is there now: the kubelet will try again`)];
   const detail = withoutWrapping(cleared(text(waiting?.message), false, pod, evidence));
   return [fault(reason, `${title(container)} cannot start: ${detail || reason}`)];
 }

@@ -3,10 +3,11 @@ import type { Event, Pod } from '../kubernetes/api.ts';
 import { conditionsOf } from '../kubernetes/conditions.ts';
 import { latest, text } from '../kubernetes/fields.ts';
 import { refOf, type KubeObject } from '../kubernetes/object.ts';
-import { reportedContainers } from '../kubernetes/pod.ts';
+import { podTemplateOf, reportedContainers } from '../kubernetes/pod.ts';
 import { created, desiredReplicas, type WorkloadPods } from '../readiness/workload-pods.ts';
 import { remark, type Cause, type Evidence } from './cause.ts';
 import { currentEvents, eventMessage, lastSeen, withoutWrapping } from './events.ts';
+import { screenFor } from './screen.ts';
 
 /** The reasons with which a kubelet turns a Pod away. */
 const rejection =
@@ -64,19 +65,24 @@ export function lostPods(workload: KubeObject, pods: WorkloadPods, evidence: Evi
   // A DaemonSet waits up to a quarter of an hour before it tries again.
   const holdsMs = workload.kind === 'DaemonSet' && failed.length > 0 ? Infinity : rejectionHoldsMs;
   const rejected = admitted.length < desiredReplicas(workload) && lately(rejection, holdsMs);
+  const isMended = rejected && admitted.some((pod) => pod.metadata.name === rejected.pod || created(pod) > rejected.at);
   const evicted = lately(/^Evicted$/, evictionHoldsMs);
   return [
-    ...(rejected ? [causeOf(rejected, `rejected by its node (${rejected.reason})`, true)] : []),
+    ...(rejected && !isMended ? [causeOf(rejected, `rejected by its node (${rejected.reason})`, true)] : []),
     ...(evicted ? [causeOf(evicted, 'was evicted')] : []),
   ];
 }
 
 /** What was last said of the Pods that a failed Job has taken with it. */
 export function lastWarnings(job: KubeObject, pods: WorkloadPods, evidence: Evidence): Cause[] {
-  // A probe's warning quotes the container, and with the Pod gone nothing tells which Secrets it had.
+  // A probe's warning quotes the container, and says little of why a Job has failed.
   const all = warningsAboutDeleted(job, pods, evidence).filter(({ reason }) => reason !== 'Unhealthy');
   const specific = all.filter((event) => !/^(Error: \w+$|Back-off )/.test(eventMessage(event)));
+  if (all.length === 0) return [];
+  const screen = screenFor({ metadata: job.metadata, spec: podTemplateOf(job)?.spec }, evidence);
   return currentEvents(specific.length > 0 ? specific : all, 0)
     .map(lossOfEvent)
+    .map((loss) => ({ ...loss, message: screen.masked(loss.message) }))
+    .filter(({ message }) => message)
     .map((loss) => causeOf(loss, 'before it was deleted'));
 }

@@ -7,7 +7,7 @@ import { fault, remark, type Cause, type Diagnoser, type Evidence } from './caus
 import { diagnoseMountedClaim } from './claim.ts';
 import { diagnoseContainer } from './container.ts';
 import { currentEvents, eventCause, eventMessage, lastSeen } from './events.ts';
-import { brokenReferences } from './references.ts';
+import { brokenReferences, mendedReference } from './references.ts';
 import { diagnoseScheduling, nodeTrouble } from './scheduling.ts';
 import { screenFor } from './screen.ts';
 import { absentSubPaths, fatalSlips } from './slips.ts';
@@ -19,8 +19,7 @@ const harmless =
   /^(DNSConfigForming|MissingClusterDNS|FailedToRetrieveImagePullSecret|ProbeWarning|InvalidEnvironmentVariableNames)$/;
 
 function isMended(event: Event, pod: Pod, { lookup }: Evidence): boolean {
-  const [, kind, name] = /(secret|configmap) "([^"]+)" not found/.exec(eventMessage(event)) ?? [];
-  if (name && lookup.get(kind === 'secret' ? 'Secret' : 'ConfigMap', pod.metadata.namespace, name)) return true;
+  if (mendedReference(eventMessage(event), pod, lookup)) return true;
   // The kubelet updates no status while it pulls, so only an Event shows that it got past volumes and sandbox.
   return lookup
     .events(pod)

@@ -87,3 +87,16 @@ export function brokenReferences(spec: PodSpec | undefined, namespace: string | 
   const required = referencesOf(spec).filter(({ optional }) => !optional);
   return required.flatMap((reference) => broken(reference, namespace, lookup));
 }
+
+/** The ConfigMap, Secret or key that the kubelet says it lacks, if that has come to be since. */
+export function mendedReference(message: string, { metadata }: KubeObject, lookup: Lookup): string | undefined {
+  const { kind, name, key } =
+    (
+      /(?<kind>secret|configmap) "(?<name>[^"]+)" not found/.exec(message) ??
+      /find key (?<key>\S+) in (?<kind>Secret|ConfigMap) [^/]+\/(?<name>\S+)/.exec(message)
+    )?.groups ?? {};
+  const spelt = kind?.toLowerCase() === 'secret' ? 'Secret' : 'ConfigMap';
+  const object = name && lookup.get(spelt, metadata.namespace, name);
+  if (!object || (key && !keysOf(object).includes(key))) return undefined;
+  return `${key ? `key "${key}" of ` : ''}${spelt} "${name}"`;
+}

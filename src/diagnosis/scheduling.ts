@@ -1,6 +1,6 @@
 import type { Pod } from '../kubernetes/api.ts';
 import { conditionOf } from '../kubernetes/conditions.ts';
-import { items, latest, record, text } from '../kubernetes/fields.ts';
+import { items, latest, record, text, texts } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { quote } from '../readiness/verdict.ts';
 import { fault, remark, through, type Cause, type Diagnoser } from './cause.ts';
@@ -20,21 +20,38 @@ export function nodeTrouble({ spec, status }: Pod, lookup: Lookup): Cause[] {
   return through(node, [fault('NodeNotReady', `the node is not ready: ${message}`, { since })]);
 }
 
+/** The labels that a Pod's node must have, as far as they are single values. */
+function requiredLabels({ spec }: Pod): Record<string, unknown> {
+  const terms = items(spec?.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms);
+  const pairs = items(terms.length === 1 ? terms[0]!.matchExpressions : undefined)
+    .filter(({ operator, values }) => operator === 'In' && texts(values).length === 1)
+    .map(({ key, values }): [string, string] => [text(key), texts(values)[0]!]);
+  return { ...Object.fromEntries(pairs), ...record(spec?.nodeSelector) };
+}
+
+/** What the Pod asks for, where the scheduler only says that it is not to be had. */
+function demand(pod: Pod, reported: string, lookup: Lookup): Pick<Cause, 'hint' | 'culprit'> | undefined {
+  const nodeLabels = () => lookup.survey('Node', undefined).map(({ labels }) => labels);
+  const selector = reported.includes('node affinity/selector') ? requiredLabels(pod) : {};
+  const unmatched = Object.keys(selector).length > 0 && unmatchedLabel(selector, nodeLabels());
+  if (unmatched) {
+    const { key, value } = unmatched.culprit;
+    return { ...unmatched, hint: `No node has the label ${key}=${value}. ${unmatched.hint ?? ''}`.trim() };
+  }
+  const [, resource] = /Insufficient ([\w./-]*\w)/.exec(reported) ?? [];
+  if (resource) {
+    const amounts = texts(items(pod.spec?.containers).map(({ resources }) => resources?.requests?.[resource]));
+    const culprit = amounts.length === 1 ? { key: resource, value: amounts[0]! } : undefined;
+    if (amounts.length > 0) return { hint: `It requests ${resource}: ${amounts.join(' + ')}.`, culprit };
+  }
+  if (!reported.includes('missing required label')) return undefined;
+  const keys = texts(items(pod.spec?.topologySpreadConstraints).map(({ topologyKey }) => topologyKey));
+  return { hint: `Its nodes must have the label ${keys.join(' and ')}.` };
+}
+
 function unschedulable(pod: Pod, reported: string, lookup: Lookup): Cause {
-  const message = `cannot be scheduled: ${reported.replace(/,? (no new claims to deallocate|preemption:).*$/s, '')}`;
-  const selector = record(pod.spec?.nodeSelector);
-  if (Object.keys(selector).length === 0 || !reported.includes('node affinity/selector'))
-    return fault('Unschedulable', message);
-  const unmatched = unmatchedLabel(
-    selector,
-    lookup.survey('Node', undefined).map(({ labels }) => labels),
-  );
-  if (!unmatched) return fault('Unschedulable', message);
-  const { key, value } = unmatched.culprit;
-  return fault('Unschedulable', message, {
-    ...unmatched,
-    hint: `No node has the label ${key}=${value}. ${unmatched.hint ?? ''}`.trim(),
-  });
+  const words = reported.replace(/,? (no new claims to deallocate|preemption:).*$/s, '');
+  return fault('Unschedulable', `cannot be scheduled: ${words}`, demand(pod, words, lookup));
 }
 
 /** Why a Pod has no node. */

@@ -1,5 +1,6 @@
 import type { Pod, PodSpec } from '../kubernetes/api.ts';
-import { mask, secretValues } from '../kubernetes/secrets.ts';
+import { containersOf } from '../kubernetes/pod.ts';
+import { hidden, mask, secretValues } from '../kubernetes/secrets.ts';
 import type { Evidence } from './cause.ts';
 import { referencesOf } from './references.ts';
 
@@ -19,7 +20,10 @@ export const secretsOf = (spec: PodSpec | undefined) => [
 
 const nothing = () => '';
 
-export function screenFor({ spec, metadata }: Pod, { lookup, revealSecrets }: Evidence): Screen {
+export function screenFor(
+  { spec, metadata }: Pick<Pod, 'spec' | 'metadata'>,
+  { lookup, revealSecrets }: Evidence,
+): Screen {
   const names = secretsOf(spec);
   const secrets = names.map((name) => lookup.get('Secret', metadata.namespace, name));
   const unread = names[secrets.indexOf(undefined)];
@@ -28,5 +32,11 @@ export function screenFor({ spec, metadata }: Pod, { lookup, revealSecrets }: Ev
   const masked = (text: string) => mask(text, values);
   if (!unread || revealSecrets) return { masked, output: masked };
   const hint = `Its output is left out, as it may hold values of Secret "${unread}", which cannot be read. --reveal-secrets shows it.`;
-  return { masked, output: nothing, hint };
+  // The runtime quotes the program that it could not start, with its variables filled in.
+  const expands = containersOf(spec).some(({ command, args }) => /\$\(/.test(JSON.stringify([command, args])));
+  return {
+    masked: (text) => masked(expands ? text.replace(/exec: ".*/s, `exec: ${hidden}`) : text),
+    output: nothing,
+    hint,
+  };
 }

@@ -83,13 +83,17 @@ export function parseYaml(
   }
 }
 
+/** kubectl also reads JSON objects that simply follow each other, as jq writes them. Lines keep their numbers. */
+export const withSeparators = (source: string) =>
+  /^\s*\{/.test(source) ? source.replace(/\}(\s*\n)\{/g, '}$1--- {') : source;
+
 /** The documents alone. JSON is YAML too, but has a parser that is many times faster. */
 export function parseDocuments(source: string, file: string): unknown[] {
   let documents: unknown[];
   try {
     documents = [JSON.parse(source)];
   } catch {
-    return parseYaml(source, file).documents;
+    return parseYaml(withSeparators(source), file).documents;
   }
   checkShape(documents, Infinity, file);
   return documents;

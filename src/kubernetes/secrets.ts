@@ -1,7 +1,7 @@
 import { items, record, text } from './fields.ts';
 import { groupKind, type KubeObject } from './object.ts';
 
-const hidden = '[hidden]';
+export const hidden = '[hidden]';
 // A shorter value, such as "1" or "on", would blank out half of any text.
 const shortestMasked = 4;
 

@@ -1,7 +1,7 @@
 import { conditionOf, conditionsOf } from '../kubernetes/conditions.ts';
 import { record } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
-import { isSecret } from '../kubernetes/secrets.ts';
+import { hideSecretValues, isSecret } from '../kubernetes/secrets.ts';
 import { label, outdated, progressing, quote, unknown, type Verdict } from './verdict.ts';
 
 /** A compiled JSONPath or CEL test. */
@@ -54,7 +54,8 @@ function unmetExpression(object: KubeObject, goal: Expression): Verdict | undefi
   if (old) return old;
   const { met, detail, unanswerable } = goal.test(object);
   if (met) return undefined;
-  const message = `${goalText(goal, object)} ${isSecret(object) ? 'is not met' : detail}`;
+  // The detail quotes what the expression found.
+  const message = `${goalText(goal, object)} ${hideSecretValues(object) === object ? detail : 'is not met'}`;
   return (unanswerable ? unknown : progressing)('goal not met', { reason: 'GoalNotMet', message });
 }
 

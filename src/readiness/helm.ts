@@ -5,18 +5,22 @@ export interface HelmStanding {
   version: number;
   status: string;
   description: string;
+  /** The name of a hook that was started and did not succeed. */
+  unfinishedHook?: string;
 }
 
-/** Helm also fails a revision that it applied, but tired of waiting for. Its resources may be ready by now. */
-const unapplied =
-  /hook|failed (pre|post)-|cannot patch|failed to (create|replace)|apply failed|conflict|is invalid|forbidden|denied/i;
+/** Helm also fails a revision that it applied, and then stopped waiting for. Its resources may be ready by now. */
+const stoppedWaiting = /context (deadline|canceled)|timed out waiting| not ready\b/;
+const inHook = /\b(failed (pre|post)-\w+|(pre|post)-\w+ hooks failed):/;
 
 /** Why the resources in the cluster may still be those of the revision before, if they may. */
-export function heldByHelm({ version, status, description }: HelmStanding): Verdict | undefined {
+export function heldByHelm({ version, status, description, unfinishedHook }: HelmStanding): Verdict | undefined {
   const summary = `revision ${version} ${status}`;
   if (status.startsWith('pending-'))
     return progressing(summary, { reason: 'ReleasePending', message: 'Helm is still at work, or was interrupted' });
-  return status === 'failed' && unapplied.test(description)
-    ? blocked(summary, { reason: 'ReleaseFailed', message: description })
-    : undefined;
+  if (status !== 'failed') return undefined;
+  const failure = (message: string) => blocked(summary, { reason: 'ReleaseFailed', message });
+  if (inHook.test(description) || !stoppedWaiting.test(description))
+    return failure(description || 'Helm gives no reason');
+  return unfinishedHook ? failure(`${description}, while hook "${unfinishedHook}" ran`) : undefined;
 }

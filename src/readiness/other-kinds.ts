@@ -56,10 +56,11 @@ export const disruptionBudget: Rule<Api['PodDisruptionBudget']> = (object) => {
   const unseen = outdated(object, count(status?.observedGeneration));
   if (allowed?.reason === 'SyncFailed') return blocked(summary, quote(allowed));
   if (unseen) return unseen;
-  if (healthy >= desired) return ready(summary);
+  const isEmpty = status?.expectedPods === 0;
+  if (healthy >= desired) return isEmpty ? ready(summary, 'Its selector matches no Pod.') : ready(summary);
   return progressing(summary, {
     reason: 'InsufficientPods',
-    message: `it needs ${desired} healthy Pods and has ${healthy}`,
+    message: `it needs ${desired} healthy Pods and ${isEmpty ? 'its selector matches none' : `has ${healthy}`}`,
   });
 };
 

@@ -1,4 +1,4 @@
-import type { ContainerStatus, Pod } from '../kubernetes/api.ts';
+import type { ContainerStatus, Event, Pod } from '../kubernetes/api.ts';
 import { conditionOf } from '../kubernetes/conditions.ts';
 import { count, items, text, time } from '../kubernetes/fields.ts';
 import { reportedContainers, type PodContainer } from '../kubernetes/pod.ts';
@@ -36,6 +36,24 @@ function unsettled({ name, spec, status }: PodContainer, { now, settle }: Contex
   return { ...progressing('just started', { reason: 'Settling', message }), recheckAt };
 }
 
+const versionOf = (image: unknown) =>
+  text(image)
+    .split('/')
+    .at(-1)!
+    .replace(/:latest$/, '');
+
+/** After its image is changed, a container stays Ready for as long as it takes to stop. */
+function outgoing(pod: Pod, { name, spec, status }: PodContainer, { lookup }: Context): Verdict | undefined {
+  if (count(pod.metadata.generation) < 2 || versionOf(spec.image) === versionOf(status.image)) return undefined;
+  // One image may go by several names, so only the kubelet can tell that it is another.
+  const isReplaced = (event: Event) =>
+    text(event.message).startsWith(`Container ${name} definition changed`) &&
+    time(event.lastTimestamp) >= time(status.state?.running?.startedAt);
+  if (!status.state?.running || !lookup.events(pod).some(isReplaced)) return undefined;
+  const message = `container "${name}" still runs "${text(status.image)}", and is being stopped to run "${text(spec.image)}"`;
+  return progressing('on its old image', { reason: 'ImageChanged', message });
+}
+
 function summarize(pod: Pod): string {
   const containers = reportedContainers(pod);
   const stuck = containers.find(
@@ -54,7 +72,9 @@ export const pod: Rule<Pod> = (object, context) => {
   if (status?.phase === 'Failed') return failed(text(status.reason) || 'Failed');
   const condition = conditionOf(object, 'Ready');
   if (condition?.status !== 'True') return progressing(summarize(object));
-  const holds = reportedContainers(object).flatMap((container) => unsettled(container, context) ?? []);
+  const holds = reportedContainers(object).flatMap(
+    (container) => outgoing(object, container, context) ?? unsettled(container, context) ?? [],
+  );
   return (
     outdated(object, condition.observedGeneration) ??
     holds.find(({ state }) => state === 'blocked') ??

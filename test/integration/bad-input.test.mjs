@@ -60,6 +60,7 @@ const cases = [
   ['pods --fail-on cel=status.phase==', /Bad CEL expression at position 15/],
   [`pods --for cel=${'1+'.repeat(2100)}1==0`, /longer than the limit of 4 KB/],
   ['pods -o yaml', /must be text or json, not "yaml"/],
+  ['pods --selector=', /selector is empty/],
   ['pods --local', /use kubeready inspect/],
   ['pods --hide spec..x', /Bad field "spec\.\.x"/],
   ['pods --context sandbx', /No context "sandbx".*Did you mean "sandbox"\?/],

@@ -10,6 +10,7 @@ import { scene } from '../support/scene.mjs';
 
 const consumer = `import { wait, type Result } from 'kubeready';
 const result: Result = await wait({ targets: [{ kind: 'pod', name: 'web' }] });
+export const fixed = () => wait({ targets: ['pod/web'], for: ['ready'] } as const);
 console.log(result.outcome);
 // @ts-expect-error: a definition has no such key
 export const never = () => wait({ timout: 5 });

@@ -37,6 +37,18 @@ describe('the library', () => {
     }
   });
 
+  it('rejects bad options with an InputError that quotes no kubeconfig', async () => {
+    for (const [options, message] of [
+      [{ signal: new AbortController() }, /signal must be an AbortSignal/],
+      [{ kubeconfig: { users: [{ user: { token: 'swordfish' } }] } }, /kubeconfig must be a path/],
+      [{ kubeconfig: 'users:\n- user: { token: swordfish }' }, /not as its contents/],
+    ]) {
+      const isClear = (error) =>
+        error instanceof InputError && message.test(error.message) && !/swordfish/.test(error.stack);
+      await assert.rejects(query({}, options), isClear);
+    }
+  });
+
   it('rejects bad input with an InputError', async () => {
     await assert.rejects(
       wait({ timout: 5 }),

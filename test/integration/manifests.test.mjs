@@ -107,6 +107,20 @@ describe('manifests', () => {
     assert.deepEqual(await names('-k dev', { cwd }), ['dev-a']);
   });
 
+  it('reads JSON objects that follow each other, and refuses a name that YAML reads as a number', async () => {
+    const objects = ['a', 'b'].map((name) => object('v1', 'ConfigMap', name));
+    await s.create(objects[0]);
+    for (const indent of [0, 2]) {
+      const input = objects.map((each) => JSON.stringify(each, null, indent)).join('\r\n');
+      assert.deepEqual(statesOf((await s.run('status -f - -o json', { input })).json), { a: 'ready', b: 'missing' });
+      assert.match((await s.run('inspect -', { input })).stdout, /2 of 2 ready/);
+    }
+    assert.match(
+      (await s.run('status -f -', { input: configMap('1.10') })).stderr,
+      /:4: metadata.name reads as a number/,
+    );
+  });
+
   /** Gives a function that installs or upgrades the release `shop`, and resolves to whether Helm succeeded. */
   async function shopChart() {
     const hook = job('migrate', { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } } });

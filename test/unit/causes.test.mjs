@@ -10,6 +10,7 @@ import {
   pod,
   podStatus,
   rolledOut,
+  secret,
   warning,
   workload,
 } from '../support/objects.mjs';
@@ -44,6 +45,15 @@ describe('a Pod that its controller has given up on', () => {
       [podOf(owner, 'web-1'), forbidden('web-admin-0', 1)],
     ])
       assert.doesNotMatch(await reportOn([owner, ...objects]), /blocked|sysctl/);
+  });
+
+  it('is not blamed while the rest of a mended StatefulSet comes up', async () => {
+    const owner = { ...short('StatefulSet'), spec: { ...short('StatefulSet').spec, replicas: 3 } };
+    const rejected = warning(placed(pod('web-0', { metadata: { uid: 'earlier' } })), 'OutOfcpu', 'too little', 5);
+    assert.doesNotMatch(
+      await reportOn([owner, podOf(owner, 'web-0', { status: podStatus.unready() }), rejected]),
+      /OutOf/,
+    );
   });
 
   it('is named beside its replacement if it was evicted lately, and does not block', async () => {
@@ -147,6 +157,72 @@ describe('the cause', () => {
       object('v1', 'Service', 'web', { spec: { ports: [{ port: 80 }] } }),
     ]);
     assert.match(report, /service\/web: it has no port 8080. It has 80./);
+  });
+});
+
+describe('what looks like a fault', () => {
+  it('is none in a sidecar that was stopped because the work is done', async () => {
+    const [done] = podStatus.succeeded().containerStatuses;
+    const [killed] = podStatus.failed(143).containerStatuses;
+    const spec = { restartPolicy: 'Never', initContainers: [{ name: 'app', restartPolicy: 'Always' }] };
+    const on = (main) =>
+      reportOn([
+        pod('web', { spec, status: { phase: 'Running', initContainerStatuses: [killed], containerStatuses: [main] } }),
+      ]);
+    assert.match(await on(done), /^progressing/m);
+    assert.match(await on(podStatus.unready().containerStatuses[0]), /^blocked/m);
+  });
+
+  it('is none once the Secret or key that the kubelet lacked is there', async () => {
+    for (const said of ['secret "db" not found', "couldn't find key url in Secret shop/db"]) {
+      const web = pod('web', { status: podStatus.waiting('CreateContainerConfigError', said) });
+      assert.match(await reportOn([web, secret('db', { url: 'postgres' })]), /^progressing.*\n.*is there now/m);
+      assert.match(await reportOn([web, secret('other', {})]), /^blocked/m);
+    }
+  });
+});
+
+describe('a Pod whose image has been changed', () => {
+  const spec = app({ image: 'app:2' });
+  const web = placed(pod('web', { metadata: { generation: 2 }, spec, status: podStatus.ready() }));
+  const killing = (secondsAgo) => ({
+    ...warning(web, 'Killing', 'Container app definition changed, will be restarted', secondsAgo),
+    type: 'Normal',
+  });
+
+  it('is not ready while the old container is being stopped', async () =>
+    assert.match(await reportOn([web, killing(1)]), /^progressing.*\n.*still runs "app:1"/m));
+
+  it('is ready once it has been restarted, though the image goes by its other name', async () =>
+    assert.match(await reportOn([web, killing(200)]), /^Ready/));
+});
+
+describe("a Secret's value", () => {
+  const spec = app({ command: ['migrate $(PASSWORD)'], envFrom: [{ secretRef: { name: 'db' } }] });
+  const message = 'exec: "migrate swordfish": executable file not found';
+  const status = podStatus.failed();
+  Object.assign(status.containerStatuses[0].state.terminated, { reason: 'StartError', message });
+  const failedJob = job('migrate', { spec: { template: { spec } }, status: jobStatus.failed() });
+
+  for (const [whether, secrets] of [
+    ['can', [secret('db', { PASSWORD: 'swordfish' })]],
+    ['cannot', []],
+  ]) {
+    it(`in a command that could not be started is hidden, if the Secret ${whether} be read`, async () => {
+      for (const objects of [
+        [pod('web', { spec, status })],
+        [failedJob, warning(placed(pod('migrate-a')), 'Failed', message)],
+      ]) {
+        const report = await reportOn([...objects, ...secrets]);
+        assert.match(report, /exec: .*\[hidden\]/);
+        assert.doesNotMatch(report, /swordfish/);
+      }
+    });
+  }
+
+  it('in a termination message is not quoted by a goal', async () => {
+    const goal = 'jsonpath={.status.containerStatuses[0].state.terminated.message}=x';
+    assert.doesNotMatch(await reportOn([pod('web', { spec, status })], { for: goal }), /swordfish/);
   });
 });
 

@@ -42,6 +42,9 @@ function addFile(config: Kubeconfig, path: string): void {
 /** Reads the given file, or else merges those of KUBECONFIG as kubectl does: the first to set something wins. */
 export function loadKubeconfig(explicit?: string): Kubeconfig {
   const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+  // An error about such a path would quote its credentials.
+  if ([explicit ?? '', ...listed].some((path) => /\n|^\s*\{|^[\w+/]{200,}=*$/.test(path)))
+    throw new InputError('The kubeconfig must be given as the path of a file, not as its contents.');
   const paths = (explicit ? [explicit] : listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')]).map(
     (path) => resolve(path),
   );
