@@ -97,9 +97,7 @@ export function readTaskOptions(written: Record<string, unknown>, keywords: stri
     fieldSelector: listOf(options.field_selectors).join(',') || undefined,
   };
   const namespace = optional('namespace');
-  const goal = waits
-    ? { timeout: optional('wait_timeout') ?? 120, ...conditionGoal(options.wait_condition) }
-    : { for: 'create', min: 0 };
+  const goal = waits ? { timeout: optional('wait_timeout') ?? 120, ...conditionGoal(options.wait_condition) } : {};
   return {
     definition: {
       context: optional('context'),

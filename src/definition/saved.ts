@@ -26,10 +26,17 @@ export const savedSchema = closedObject({
   rules: v.nullish(v.array(ruleSchema, 'a list')),
 });
 
+/** A slip in one wait must not stop the others, so each is checked when it is asked for. */
+const outerSchema = closedObject({
+  ...savedSchema.entries,
+  waits: v.nullish(v.record(v.string(), v.unknown(), 'a mapping of names to waits')),
+});
+
 export interface Saved {
   /** The folder that holds the file, from which its paths start. */
   folder: string;
-  waits: Map<string, Definition>;
+  /** As written. `savedWait` gives one that is checked. */
+  waits: Map<string, unknown>;
   rules: RuleDefinition[];
 }
 
@@ -37,7 +44,7 @@ export function parseSaved(source: string, folder: string): Saved {
   const documents = parseYaml(source, savedFileName, { uniqueKeys: true }).documents.filter((each) => each !== null);
   if (documents.length > 1)
     throw new InputError(`${savedFileName}: it must hold one YAML document, not ${documents.length}.`);
-  const { waits, rules } = validate(savedSchema, documents[0] ?? {}, savedFileName);
+  const { waits, rules } = validate(outerSchema, documents[0] ?? {}, savedFileName);
   return { folder, waits: new Map(Object.entries(waits ?? {})), rules: rules ?? [] };
 }
 
@@ -55,8 +62,7 @@ export function findSaved(start: string): Saved | undefined {
 }
 
 export function savedWait({ waits }: Saved, name: string): Definition {
-  const definition = waits.get(name);
-  if (definition) return definition;
+  if (waits.has(name)) return validate(definitionSchema, waits.get(name), `${savedFileName}, wait "${name}"`);
   const known = waits.size > 0 ? `it has ${listed([...waits.keys()])}` : 'it has none';
   throw new InputError(suggesting(`${savedFileName} has no wait named "${name}": ${known}`, name, waits.keys()));
 }

@@ -19,8 +19,10 @@ export interface KubeReady {
 }
 
 export function createApi(waits: Waits): KubeReady {
-  async function run(mode: 'wait' | 'query', definition: Definition, { signal, onUpdate, objects }: ApiOptions = {}) {
-    const tell = (snapshot: Snapshot) => onUpdate?.(toProgress(snapshot, { objects }));
+  async function run(mode: 'wait' | 'query', definition: Definition, options?: ApiOptions) {
+    const { signal, onUpdate, objects } = options ?? {};
+    // What a caller's listener throws is no reason to end a wait that the user can see.
+    const tell = (snapshot: Snapshot) => queueMicrotask(() => onUpdate?.(toProgress(snapshot, { objects })));
     const wait = await waits.start({ definition, mode }, { signal, onUpdate: tell, isQuiet: true });
     return toResult(await lastSnapshot(wait), { objects });
   }

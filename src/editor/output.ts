@@ -56,7 +56,9 @@ export class Output {
     if (event.type === 'changed') write(changeLines(event.before, snapshot, mostChangesAtOnce));
     if (event.type === 'ended') this.#report(wait, 'Report');
     if (event.type === 'requeried') this.#report(wait, 'Re-query', changesSince(event.before, snapshot));
-    if (event.type === 'requeried' || (event.type === 'ended' && endedBadly(snapshot) && !wait.isQuiet)) this.#reveal();
+    // The panel shows one thing at a time, and a terminal that it puts away loses the keyboard.
+    const mayInterrupt = !wait.isQuiet && !window.activeTerminal?.state.isInteractedWith;
+    if (event.type === 'requeried' || (event.type === 'ended' && endedBadly(snapshot) && mayInterrupt)) this.#reveal();
   }
 
   #report(wait: Wait, heading: string, appendix = ''): void {

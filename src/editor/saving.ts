@@ -4,7 +4,7 @@ import { Range, Uri, window, workspace, WorkspaceEdit, type Disposable } from 'v
 import { parseSaved, savedFileName } from '../definition/saved.ts';
 import { InputError } from '../input/error.ts';
 import { withSavedWait } from './saved-text.ts';
-import { folderOf } from './waits/request.ts';
+import { folderOf, workspaceFolders } from './waits/request.ts';
 import { waitCommand } from './waits/wait-command.ts';
 import type { Wait } from './waits/wait.ts';
 import type { Waits } from './waits/waits.ts';
@@ -24,6 +24,7 @@ function askName({ title }: Wait, taken: ReadonlyMap<string, unknown>) {
 async function save(wait: Wait): Promise<void> {
   const folder = folderOf(wait.request);
   if (!folder) throw new InputError(`Open a folder first: saved waits are kept in its ${savedFileName}.`);
+  if (!workspaceFolders().includes(folder)) throw new InputError('This wait is on a file outside the workspace.');
   if (wait.request.kubeconfig) throw new InputError('This wait has a kubeconfig of its own, which a saved one cannot.');
   const uri = Uri.file(join(folder, savedFileName));
   // Through the editor's own document, so that unsaved changes, the encoding and undo all survive.

@@ -2,11 +2,16 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { workspace } from 'vscode';
 import type { AccessOptions } from '../cluster/access/access.ts';
+import { parseDuration } from '../definition/duration.ts';
 import { text, texts } from '../kubernetes/fields.ts';
 
 const own = (key: string) => workspace.getConfiguration('kubeready').get(key);
 
-export const defaultTimeout = () => text(own('timeout')) || undefined;
+export function defaultTimeout(): string | undefined {
+  const timeout = text(own('timeout'));
+  if (timeout) parseDuration(timeout, 'the setting kubeready.timeout');
+  return timeout || undefined;
+}
 
 export const showsCodeLens = () => own('codeLens') !== false;
 

@@ -17,7 +17,7 @@ export function taskOptions({ waits, kubeconfig, notes }: TaskQuery, folder: str
 
 /** A task that does not wait passes whatever it finds, provided that its kind exists. */
 export function hasPassed({ waits }: TaskQuery, { outcome, resources }: Snapshot): boolean {
-  return (
-    outcome === 'ready' || (!waits && outcome === 'timeout' && resources.every(({ state }) => state !== 'missing'))
-  );
+  const hasLooked = outcome === 'timeout' || outcome === 'failed';
+  const isKnown = resources.every(({ causes }) => causes[0]?.reason !== 'UnknownKind');
+  return outcome === 'ready' || (!waits && hasLooked && isKnown);
 }

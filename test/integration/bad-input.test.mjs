@@ -93,7 +93,7 @@ const cases = [
   ['ansible host.yml', /host.yml:1: "host" gives the connection inline/],
   ['ansible late-slip.yml', /late-slip.yml:5: Bad duration "soon"/],
   ['run ap', /no wait named "ap".*Did you mean "app"\?/],
-  ['run app', /in waits.app.targets\[0\], unknown key "selecter"\. Did you mean "selector"\?/, 'slip'],
+  ['run app', /wait "app": in targets\[0\], unknown key "selecter"\. Did you mean "selector"\?/, 'slip'],
   ['run app', /unknown key "kubeconfig"/, 'access'],
   ['run app', /version must be 1/, 'newer'],
   ['pods', /In "current" of the rule for Widget: Bad CEL expression at position 12/, 'rule'],

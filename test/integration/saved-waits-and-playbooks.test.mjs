@@ -116,6 +116,14 @@ describe('k8s_info tasks', () => {
     assert.equal(stdout.match(/^TASK/gm).length, 3);
   });
 
+  it('without wait pass on what has failed, and do not call it ready, but not on an unknown kind', async () => {
+    await s.create(pod('web', { status: podStatus.failed() }));
+    const { code, stdout } = await play(`- k8s_info: { kind: Pod, namespace: ${s.namespace} }`);
+    assert.equal(code, 0);
+    assert.match(stdout, /failed {2}pod\/web.*name: web/s);
+    assert.equal((await play('- k8s_info: { kind: Pdo }')).code, 1);
+  });
+
   it('say that until is not evaluated', async () => {
     const { stdout } = await play('- k8s_info: { kind: Pod, name: none }\n  until: result.resources\n');
     assert.match(stdout, /note {2}The task's "until" is not evaluated/);

@@ -24,13 +24,15 @@ const waitLens = (title: string, uri: Uri, only?: string): Command => ({
 
 function stateLens({ resource, wait: { snapshot } }: Located): Command {
   const { icon } = snapshot.connection.state === 'lost' ? disconnected : stateLooks[resource.state];
+  const endedAt = new Date(snapshot.startedAt + snapshot.elapsedMs);
+  const when = snapshot.outcome ? ` · as of ${endedAt.toTimeString().slice(0, 5)}` : '';
   // A lens drops an ordinary space after its icon.
-  const title = `$(${icon})\u00a0${inert(stateWords(resource, snapshot))}`;
+  const title = `$(${icon})\u00a0${inert(stateWords(resource, snapshot))}${when}`;
   return { title, tooltip: 'Show in the Kube Ready view', command: `${viewId}.focus` };
 }
 
 function commandsFor(declared: Declared, uri: Uri, known: Located | undefined): Command[] {
-  const start = waitLens(known ? 'Wait again' : 'Wait until ready', uri, refOf(declared.kind, declared.name));
+  const start = waitLens('Wait until ready', uri, refOf(declared.kind, declared.name));
   if (!known) return [start];
   return known.wait.isRunning ? [stateLens(known)] : [stateLens(known), start];
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Diagnostic, DiagnosticSeverity, languages, Uri, workspace, type Disposable } from 'vscode';
 import type { Declared } from '../../definition/manifest.ts';
 import { imageDrift } from '../../diagnosis/drift.ts';
@@ -50,7 +51,7 @@ export function registerProblems(waits: Waits): Disposable[] {
   const collection = languages.createDiagnosticCollection('kubeready');
   let paths = new Set<string>();
   const refresher = new Refresher(() => {
-    const files = locatedResources(waits.all);
+    const files = new Map([...locatedResources(waits.all)].filter(([path]) => existsSync(path)));
     for (const path of paths) if (!files.has(path)) collection.delete(Uri.file(path));
     paths = new Set(files.keys());
     for (const [path, located] of files) {
@@ -68,6 +69,8 @@ export function registerProblems(waits: Waits): Disposable[] {
     collection,
     refresher,
     waits.onEvent(({ wait }) => wait.fileTargets.length > 0 && refresher.call()),
+    workspace.onDidRenameFiles(() => refresher.call()),
+    workspace.onDidDeleteFiles(() => refresher.call()),
     workspace.onDidChangeTextDocument(({ document }) => paths.has(document.uri.fsPath) && refresher.call()),
   ];
 }

@@ -3,6 +3,7 @@ import {
   causeLine,
   connectionLine,
   headline,
+  holdLine,
   nameOf,
   notReady,
   notReadyNames,
@@ -21,10 +22,11 @@ function whatIsWrong(snapshot: Snapshot): string {
   const trouble = connectionLine(snapshot) || snapshot.error?.message;
   if (trouble) return sentence(trouble);
   const [first, second] = notReady(snapshot);
-  if (!first) return '';
+  if (!first) return snapshot.outcome === 'timeout' ? holdLine(snapshot) : '';
   // One resource leaves room for its cause.
   const cause = !second && first.causes[0] ? `: ${causeLine(first.causes[0])}` : '';
-  return sentence(`Not ready: ${notReadyNames(snapshot)}${cause}`);
+  const lead = headline(snapshot).startsWith('Not ready') ? '' : 'Not ready: ';
+  return sentence(`${lead}${notReadyNames(snapshot)}${cause}`);
 }
 
 function tellEnding(wait: Wait): void {

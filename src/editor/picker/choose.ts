@@ -5,6 +5,8 @@ import { inert } from '../inert.ts';
 export interface Choice<T> extends QuickPickItem {
   /** Absent for a heading or a remark. */
   value?: T;
+  /** Typing one of these picks it, where the editor would prefer any label that holds the letters. */
+  names?: string[];
 }
 
 export interface Question<T> {
@@ -38,6 +40,11 @@ export function choose<T>({ title, placeholder, choices, more, typed, back }: Qu
   Object.assign(pick, { title: inert(title), placeholder, matchOnDescription: true, busy: more !== undefined });
   pick.buttons = back === undefined ? [] : [QuickInputButtons.Back];
   pick.items = [...choices, ...last];
+  const preferNamed = () => {
+    const named = pick.items.find(({ names }) => names?.includes(pick.value.trim().toLowerCase()));
+    if (named) pick.activeItems = [named];
+  };
+  pick.onDidChangeValue(preferNamed);
   void more?.()
     .catch((error) => [{ ...choice<T>('warning', 'Cannot list them', ''), detail: inert(messageOf(error)) }])
     .then((found) => {
@@ -46,6 +53,7 @@ export function choose<T>({ title, placeholder, choices, more, typed, back }: Qu
       pick.items = [...choices, ...found, ...last];
       pick.busy = false;
       if (active && !pick.value) pick.activeItems = [active];
+      preferNamed();
     });
 
   return new Promise((resolve) => {

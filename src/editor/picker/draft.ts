@@ -51,7 +51,8 @@ export class Draft {
       const { namespace, allNamespaces, ...rest } = base.definition;
       const isMoved = this.options.namespace ?? this.options.allNamespaces;
       const place = isMoved ? {} : { ...(namespace && { namespace }), ...(allNamespaces && { allNamespaces }) };
-      return { ...base, mode: this.mode, definition: { ...place, ...rest, ...this.options } };
+      const isSaved = base.isSaved && Object.keys(this.options).length === 0;
+      return { ...base, isSaved, mode: this.mode, definition: { ...place, ...rest, ...this.options } };
     };
   }
 }

@@ -1,13 +1,13 @@
+import { basename } from 'node:path';
 import { window } from 'vscode';
 import { loadKubeconfig } from '../../cluster/access/kubeconfig-files.ts';
-import { asList } from '../../definition/names.ts';
 import { readSaved } from '../../definition/saved.ts';
 import { findType, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
 import { messageOf } from '../../text/words.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import { declaredIn, manifestRequest } from '../manifests/declared.ts';
 import { accessSettings } from '../settings.ts';
-import { titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
+import { particularsOf, savedRequest, titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
 import { choice, choose, section, type Choice } from './choose.ts';
 import { Draft, type Step } from './draft.ts';
 import { pickNames } from './names-step.ts';
@@ -15,6 +15,9 @@ import { askContext, optionChoices } from './options.ts';
 
 /** Offered before the cluster has answered. */
 const usualKinds = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod', 'Service', 'Node'].map(wellKnownType);
+
+/** Built-in kinds that are only ever sent, so that there is nothing to wait for. */
+const unstored = /^(bindings|(token|\w*subject\w*)reviews)$/;
 
 function openManifest(draft: Draft): Choice<Step>[] {
   const uri = window.activeTextEditor?.document.uri;
@@ -24,32 +27,35 @@ function openManifest(draft: Draft): Choice<Step>[] {
 }
 
 function requestChoice(draft: Draft, icon: string, request: WaitRequest): Choice<Step> {
-  const { namespace, context, for: goals } = request.definition;
-  const details = [request.name && titleOf({ ...request, name: undefined }), ...asList(goals), namespace, context];
+  const details = [request.name && titleOf({ ...request, name: undefined }), ...particularsOf(request)];
   return choice(icon, titleOf(request), details.filter(Boolean).join(' · '), draft.start(request));
 }
 
-function savedWaits(draft: Draft, folder: string): Choice<Step>[] {
+function orWarning(choices: () => Choice<Step>[], folder: string): Choice<Step>[] {
   try {
-    const saved = [...(readSaved(folder)?.waits ?? [])];
-    return saved.map(([name, definition]) =>
-      requestChoice(draft, 'bookmark', { definition, name, folder, mode: 'wait' }),
-    );
+    return choices();
   } catch (error) {
-    return [choice('warning', messageOf(error), '')];
+    return [choice('warning', messageOf(error), basename(folder))];
   }
 }
 
+function savedWaits(draft: Draft, folder: string): Choice<Step>[] {
+  const one = (name: string) => orWarning(() => [requestChoice(draft, 'bookmark', savedRequest(folder, name))], folder);
+  return orWarning(() => [...(readSaved(folder)?.waits.keys() ?? [])].flatMap(one), folder);
+}
+
 function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step | undefined> {
-  const kindChoice = (type: ResourceType) =>
-    choice<Step>('', type.plural, [type.kind, ...type.shortNames, type.apiVersion].join(' · '), () =>
+  const kindChoice = (type: ResourceType) => ({
+    ...choice<Step>('', type.plural, [type.kind, ...type.shortNames, type.apiVersion].join(' · '), () =>
       pickNames(draft, type),
-    );
+    ),
+    names: [type.plural, type.kind.toLowerCase(), ...type.shortNames],
+  });
   const namespace = draft.namespace();
   const everything = namespace ? `Everything in ${namespace}` : 'Everything in all namespaces';
   // A saved wait is offered as its file has it now.
   const unnamed = recent.filter(({ name }) => name === undefined);
-  const repeats = new Map(unnamed.map((request) => [JSON.stringify(request.definition), request]));
+  const repeats = new Map(unnamed.map((request) => [JSON.stringify([request.definition, request.folder]), request]));
   return choose({
     title: draft.title,
     placeholder: 'Pick what to wait for, or type KIND/NAME',
@@ -69,7 +75,7 @@ function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step |
     ],
     async more() {
       const types = await draft.kinds();
-      const others = types.filter((type) => !findType(usualKinds, type));
+      const others = types.filter((type) => !findType(usualKinds, type) && !unstored.test(type.plural));
       return others.sort((a, b) => (a.plural < b.plural ? -1 : 1)).map(kindChoice);
     },
     typed: {

@@ -24,7 +24,11 @@ export async function pickNames(draft: Draft, type: ResourceType): Promise<Answe
     own && !namespace ? choice('', name, own, { kind, name, namespace: own }) : choice('', name, '', `${kind}/${name}`);
 
   async function pickSeveral(names: Choice<TargetDefinition>[]): Promise<Answer> {
-    const picked = await window.showQuickPick(names, { title: draft.title, canPickMany: true });
+    const picked = await window.showQuickPick(names, {
+      title: draft.title,
+      placeHolder: 'Pick the names',
+      canPickMany: true,
+    });
     return picked && (picked.length > 0 ? start(...picked.map(({ value }) => value!))() : 'back');
   }
 

@@ -30,6 +30,7 @@ function askNamespace(draft: Draft): Promise<Options | undefined> {
       return found.map(({ name }) => choice('', name, '', place(name)));
     },
     typed: { label: 'Use what I typed', answer: place },
+    back: {},
   });
 }
 

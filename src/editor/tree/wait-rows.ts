@@ -2,7 +2,7 @@ import { connectionLine, headline, holdLine, notReady, outcomeWords } from '../.
 import type { Resource } from '../../wait/snapshot.ts';
 import { disconnected, lookOf, stateLook } from '../icons.ts';
 import { staleness } from '../staleness.ts';
-import { keyOf, titleOf, type WaitRequest } from '../waits/request.ts';
+import { keyOf, particularsOf, titleOf, type WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
 import { resourceRow } from './resource-rows.ts';
 import { remarkRow, Row } from './rows.ts';
@@ -52,11 +52,11 @@ function childrenOf(wait: Wait): Row[] {
 export const waitRow = (wait: Wait) =>
   new Row(String(wait.id), { wait }, () => {
     const { snapshot, title, isRunning } = wait;
-    const { loaded, ready, total, context } = snapshot;
+    const { loaded, ready, total } = snapshot;
     const words = (isRunning && staleness(snapshot)) || outcomeWords(snapshot);
     return {
       label: title,
-      description: [loaded && `${ready}/${total}`, words, context].filter(Boolean).join(' · '),
+      description: [loaded && `${ready}/${total}`, words, ...particularsOf(wait.repeat)].filter(Boolean).join(' · '),
       tooltip: [title, headline(snapshot), connectionLine(snapshot)],
       look: lookOf(snapshot),
       tags: ['wait', isRunning ? 'running' : 'ended'],
@@ -67,7 +67,7 @@ export const waitRow = (wait: Wait) =>
 export function pausedRow(paused: WaitRequest, index: number): Row {
   const row: Row = new Row(`paused/${index}/${keyOf(paused)}`, { paused }, () => ({
     label: titleOf(paused),
-    description: ['Paused', paused.definition.context].filter(Boolean).join(' · '),
+    description: ['Paused', ...particularsOf(paused)].join(' · '),
     tooltip: ['This monitor ran when the window closed. Select it to resume.'],
     look: { icon: 'eye-closed' },
     tags: ['paused'],

@@ -8,14 +8,18 @@ import { Row, viewId } from '../tree/rows.ts';
 import { revealWaits } from '../tree/view.ts';
 import type { Memory } from './memory.ts';
 import { lastSnapshot } from './outcome.ts';
-import { accessOptions, withDefaultTimeout, type WaitRequest } from './request.ts';
+import { accessOptions, keyOf, upToDate, withDefaultTimeout, type WaitRequest } from './request.ts';
 import { waitCommand } from './wait-command.ts';
 import type { Wait } from './wait.ts';
 import type { Waits } from './waits.ts';
 
-/** Starts a wait that the user asked for by hand, and shows it. */
+const byHand = new WeakSet<Wait>();
+
+/** Starts a wait that the user asked for by hand, and shows it. It takes the place of one that does the same. */
 export async function startInView(waits: Waits, request: WaitRequest): Promise<Wait> {
   const wait = await waits.start(request);
+  waits.remove(waits.running.filter((other) => byHand.has(other) && keyOf(other.repeat) === keyOf(wait.repeat)));
+  byHand.add(wait);
   revealWaits();
   return wait;
 }
@@ -62,7 +66,12 @@ export function registerWaitCommands(waits: Waits, memory: Memory, output: Outpu
     starter('monitor'),
     waitCommand('cancel', waits, (wait) => wait.cancel(), isRunning),
     waitCommand('requery', waits, requery),
-    waitCommand('waitAgain', waits, ({ repeat }) => waits.start(repeat), hasEnded),
+    waitCommand(
+      'waitAgain',
+      waits,
+      ({ request, repeat }) => waits.start(upToDate(request), { place: repeat.definition }),
+      hasEnded,
+    ),
     waitCommand('showReport', waits, (wait) => output.showReport(wait)),
     waitCommand('copyCommandLine', waits, copyCommandLine),
     waitCommand('clear', waits, (wait) => waits.remove([wait]), hasEnded),

@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import { workspace } from 'vscode';
-import type { Access, AccessOptions } from '../../cluster/access/access.ts';
+import type { AccessOptions } from '../../cluster/access/access.ts';
 import { asList } from '../../definition/names.ts';
-import { readSaved } from '../../definition/saved.ts';
+import { readSaved, savedFileName, savedWait } from '../../definition/saved.ts';
 import type { Definition, TargetDefinition } from '../../definition/schema.ts';
 import { InputError } from '../../input/error.ts';
-import { isRecord } from '../../kubernetes/fields.ts';
+import { isRecord, texts } from '../../kubernetes/fields.ts';
 import { splitTarget } from '../../report/command-line.ts';
 import { printable } from '../../text/printable.ts';
 import { firstFew } from '../../text/words.ts';
@@ -17,6 +18,8 @@ export interface WaitRequest {
   mode: 'wait' | 'query' | 'monitor';
   /** Of a saved wait or a task. */
   name?: string;
+  /** Whether `definition` is just what `kubeready.yaml` has under `name`. */
+  isSaved?: boolean;
   /** Where paths start from and `kubeready.yaml` is. Default: the workspace's first folder. */
   folder?: string;
   /** One that the workspace chose, in place of the user's. */
@@ -55,15 +58,27 @@ export function startOptions(request: WaitRequest): StartOptions {
   };
 }
 
+/** A saved wait as its file has it now. */
+export function savedRequest(folder: string, name: string, mode: WaitRequest['mode'] = 'wait'): WaitRequest {
+  const saved = readSaved(folder);
+  if (!saved) throw new InputError(`There is no ${savedFileName} in ${folder}.`);
+  return { definition: savedWait(saved, name), mode, name, isSaved: true, folder };
+}
+
+export const upToDate = (request: WaitRequest) =>
+  request.isSaved ? savedRequest(request.folder!, request.name!, request.mode) : request;
+
 /** What is not a mapping is left for the validator to refuse. */
 export const withDefaultTimeout = (definition: Definition): Definition =>
   isRecord(definition) ? { ...definition, timeout: definition.timeout ?? defaultTimeout() } : definition;
 
+export type Place = Pick<Definition, 'context' | 'namespace'>;
+
 /** The request with its context and namespace written in, so that no change to the kubeconfig sends it elsewhere. */
-export function pinned(request: WaitRequest, { context, namespace }: Access): WaitRequest {
+export function pinned(request: WaitRequest, { context, namespace }: Place): WaitRequest {
   const definition = { ...request.definition };
   // A Pod's service account is no context that a kubeconfig could name.
-  if (context && context !== 'in-cluster') definition.context = context;
+  if (context && context !== 'in-cluster') definition.context ??= context;
   if (!definition.allNamespaces) definition.namespace ??= namespace;
   return { ...request, definition };
 }
@@ -77,6 +92,13 @@ export const keyOf = (request: WaitRequest) =>
     folderOf(request),
     request.kubeconfig,
   ]);
+
+/** What tells a wait from another of the same title. */
+export function particularsOf({ definition, folder }: WaitRequest): string[] {
+  const { for: goals, namespace, context } = definition;
+  const root = folder && workspaceFolders().length > 1 ? basename(folder) : '';
+  return texts([...asList(goals), namespace, context, root]).filter((each, index, all) => all.indexOf(each) === index);
+}
 
 function targetTitle(target: TargetDefinition): string {
   const { words, own } = splitTarget(target);

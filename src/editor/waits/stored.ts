@@ -16,6 +16,7 @@ const requests = v.array(
     definition: definitionSchema,
     mode: v.picklist(['wait', 'query', 'monitor']),
     name: v.optional(v.string()),
+    isSaved: v.optional(v.boolean()),
     folder: v.optional(v.string()),
     kubeconfig: v.optional(v.string()),
     kindInAnyGroup: v.optional(v.boolean()),

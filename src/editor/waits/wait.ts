@@ -2,7 +2,7 @@ import type { Access } from '../../cluster/access/access.ts';
 import type { Target } from '../../definition/targets.ts';
 import type { Session } from '../../wait/session.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
-import { pinned, titleOf, type WaitRequest } from './request.ts';
+import { titleOf, type WaitRequest } from './request.ts';
 
 let lastId = 0;
 
@@ -28,9 +28,15 @@ export class Wait {
   /** The session while it runs. Then only its last snapshot is kept, so that what it read can be freed. */
   #run: Session | Snapshot;
 
-  constructor(request: WaitRequest, session: Session, controller: AbortController, isQuiet: boolean) {
+  constructor(
+    request: WaitRequest,
+    repeat: WaitRequest,
+    session: Session,
+    controller: AbortController,
+    isQuiet: boolean,
+  ) {
     this.request = request;
-    this.repeat = pinned(request, session.access);
+    this.repeat = repeat;
     this.title = titleOf(this.repeat);
     this.access = session.access;
     this.fileTargets = session.plan.targets.filter(({ declared }) => declared?.source);

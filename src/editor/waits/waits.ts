@@ -5,7 +5,7 @@ import type { BrowseOptions } from '../../wait/browse.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import { startWait, type StartOptions } from '../../wait/start.ts';
 import { refreshMs } from '../refresher.ts';
-import { keyOf, startOptions, withDefaultTimeout, type WaitRequest } from './request.ts';
+import { keyOf, pinned, startOptions, withDefaultTimeout, type Place, type WaitRequest } from './request.ts';
 import { Wait } from './wait.ts';
 
 export type WaitEvent =
@@ -16,6 +16,8 @@ export type WaitEvent =
 export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate'> {
   /** The caller shows the outcome itself. */
   isQuiet?: boolean;
+  /** The context and namespace for a request that names none. Default: the kubeconfig's current ones. */
+  place?: Place;
 }
 
 const mostEnded = 20;
@@ -46,17 +48,18 @@ export class Waits {
   }
 
   /** Resolves once the wait is under way. Bad input rejects, with an `InputError`. */
-  async start(request: WaitRequest, { signal, onUpdate, isQuiet = false }: Caller = {}): Promise<Wait> {
+  async start(request: WaitRequest, { signal, onUpdate, isQuiet = false, place }: Caller = {}): Promise<Wait> {
     const controller = new AbortController();
     const signals = [controller.signal, this.#lifetime.signal, ...(signal ? [signal] : [])];
-    const session = await this.#open(request, {
+    const placed = place ? pinned(request, place) : request;
+    const session = await this.#open(placed, {
       signal: AbortSignal.any(signals),
       onUpdate: (snapshot) => {
         this.#show('changed', wait, snapshot);
         onUpdate?.(snapshot);
       },
     });
-    const wait = new Wait(request, session, controller, isQuiet);
+    const wait = new Wait(request, pinned(placed, session.access), session, controller, isQuiet);
     const key = keyOf(wait.repeat);
     const ended = this.all.filter(({ isRunning }) => !isRunning);
     this.all = [wait, ...this.all];

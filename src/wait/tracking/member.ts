@@ -125,7 +125,7 @@ export class Member extends Cell {
   #showAbsence(summary: string): void {
     const { type, namespace, name } = this;
     const { min, selector, fieldSelector } = this.#set.target;
-    if (min === 0) return this.#show(undefined, ready(summary, 'It does not exist, and need not.'));
+    if (min === 0) return this.#show(undefined, ready(summary, 'It does not exist, which min: 0 allows.'));
     const evidence = new StoreLookup(this.board.store, this, Need.evidence);
     this.#show(
       undefined,

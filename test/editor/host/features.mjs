@@ -65,6 +65,7 @@ describe('the extension', () => {
     await withSetting('timeout', '0', async () =>
       assert.equal((await s.wait({ targets: ['cm/absent'] })).outcome, 'timeout'),
     );
+    await withSetting('timeout', 'soon', () => assert.rejects(s.wait({}), /the setting kubeready.timeout/));
     await withSetting('kubeconfig', '~/absent-kubeconfig', () =>
       assert.rejects(s.wait({}), /Cannot read .*absent-kubeconfig/),
     );
@@ -102,11 +103,47 @@ describe('the extension', () => {
       late: wait('cm/absent', 1),
       bad: wait('cm/here', 'soon'),
       failed: wait('pod/broken'),
+      misspelt: { ...wait('cm/here', 2), timeuot: 1 },
     };
     write('kubeready.yaml', JSON.stringify({ waits }));
     const codes = {};
     for (const task of await tasks.fetchTasks({ type: 'kubeready' })) codes[task.name] = await exitCodeOf(task);
-    assert.deepEqual(codes, { ready: 0, late: 1, bad: 2, failed: 3 });
+    assert.deepEqual(codes, { ready: 0, late: 1, bad: 2, failed: 3, misspelt: 2 });
+  });
+
+  it("refuses a task with a key that is neither a definition's nor the editor's", async () => {
+    const task = (timeout, more) => ({
+      type: 'kubeready',
+      namespace: s.namespace,
+      targets: ['cm/here'],
+      timeout,
+      ...more,
+    });
+    const written = [
+      task(1, { label: 'fine', detail: 'Ours', presentation: { reveal: 'silent' }, problemMatcher: [] }),
+      task(2, { label: 'misplaced', manifest: 'absent.yaml' }),
+      task(3, { kubeconfig: 'mine' }),
+    ];
+    await workspace.getConfiguration('tasks').update('tasks', written);
+    try {
+      const fetch = async () => (await tasks.fetchTasks()).filter(({ definition }) => definition.type === 'kubeready');
+      await until(async () => (await fetch()).length === 3, 'the tasks');
+      const codes = {};
+      for (const each of await fetch()) codes[each.definition.timeout] = await exitCodeOf(each);
+      assert.deepEqual(codes, { 1: 0, 2: 2, 3: 2 });
+    } finally {
+      await workspace.getConfiguration('tasks').update('tasks', undefined);
+    }
+  });
+
+  it('drops the problems of a file that is renamed', async () => {
+    const uri = write('before.json', JSON.stringify(object('v1', 'ConfigMap', 'absent')));
+    await s.wait({ targets: [{ manifest: 'before.json' }], timeout: 0 });
+    await until(() => languages.getDiagnostics(uri).length > 0, 'a problem');
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(uri, vscode.Uri.joinPath(uri, '../after.json'));
+    await workspace.applyEdit(edit);
+    await until(() => languages.getDiagnostics(uri).length === 0, 'no problem');
   });
 
   it('puts a lens on a manifest, and the cause on the line at fault', async () => {

@@ -34,6 +34,24 @@ export default (s) => {
     }
   });
 
+  it('repeats a saved wait as its file has it now, whatever is wrong with the others', async () => {
+    const { ui } = s;
+    const save = (name) =>
+      s.write('kubeready.yaml', `waits:\n  app: { targets: [cm/${name}], timeout: 0 }\n  bad: { timeuot: 1 }`);
+    const path = save('flga');
+    try {
+      await ui.palette('Wait for resources ready');
+      await ui.choice(/wait "bad": unknown key "timeuot"/).waitFor();
+      await ui.pick('app', 'cm/flga');
+      await ui.row(/^configmap\/flga, missing/).waitFor();
+      save('flag');
+      await ui.inline(ui.row(/^app, 0\/1/), 'Wait Again');
+      await ui.row(new RegExp(`^app, 1/1 · Ready · ${s.namespace} · sandbox`)).waitFor();
+    } finally {
+      rmSync(path);
+    }
+  });
+
   it('closes its sockets with the window, and after a reload resumes a monitor only on a click', async () => {
     const { ui } = s;
     const proxy = await startProxy(s.cluster);

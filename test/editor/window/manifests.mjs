@@ -107,7 +107,7 @@ export default (s) => {
       assert.deepEqual(proxy.requests, []);
       await ui.lens('Wait until ready').first().click();
       await ui.row(/^configmap\/settings, 1\/1 · Ready/).waitFor();
-      await ui.lens('Wait again').waitFor();
+      await ui.lens(/ready · exists · as of \d\d:\d\d/).waitFor();
       await ui.picture('lenses');
       await ui.palette('Wait for resources ready');
       await ui.pick('open manifest', 'lenses.yaml');

@@ -102,6 +102,44 @@ export default (s) => {
     await ui.row(/^secret\/one and secret\/two, 2\/2 · Ready/).waitFor();
   });
 
+  it('takes a short name for its kind, and runs the same wait only once', async () => {
+    const { ui } = s;
+    for (const [short, plural] of Object.entries({ sts: 'statefulsets', ns: 'namespaces', sa: 'serviceaccounts' })) {
+      await ui.palette('Wait for resources ready');
+      await ui.pick(short, new RegExp(`^${plural}`));
+      await ui.choice(`All ${plural}`).waitFor();
+      await ui.page.keyboard.press('Escape');
+    }
+    const uri = s.write('twice.json', JSON.stringify(object('v1', 'ConfigMap', 'absent')));
+    for (let click = 0; click < 2; click++)
+      await ui.host(
+        ({ commands, Uri }, path) => commands.executeCommand('kubeready.waitForFiles', Uri.file(path)),
+        uri,
+      );
+    await ui.start({ targets: ['cm/other'] });
+    await ui.row(/^configmap\/other, missing/).waitFor();
+    assert.equal(await ui.row(/^twice.json/).count(), 1);
+  });
+
+  it('leaves the keyboard with a terminal that is in use when a wait ends badly', async () => {
+    const { ui } = s;
+    const { keyboard } = ui.page;
+    await ui.host(({ window }) => window.createTerminal({ shellPath: '/bin/cat' }).show());
+    try {
+      await ui.page.locator('.xterm.focus').waitFor();
+      await until(async () => {
+        await keyboard.type('.');
+        return ui.host(({ window }) => window.activeTerminal.state.isInteractedWith);
+      }, 'the terminal to take keys');
+      await ui.start({ targets: ['cm/absent'], timeout: '1s' });
+      await ui.toast(/Timed out/).waitFor();
+      await keyboard.type('still here');
+      await ui.page.locator('.xterm-rows', { hasText: 'still here' }).waitFor();
+    } finally {
+      await ui.host(({ window }) => window.terminals.forEach((terminal) => terminal.dispose()));
+    }
+  });
+
   it('tells once each that a monitored resource stopped being ready and that it recovered', async () => {
     const { ui, api } = s;
     const web = await s.create(simulatedPod('web'));
