@@ -1,11 +1,11 @@
 // Bundles the command line, the library and the extension into dist/, with their libraries inside.
 // valibot is a dependency all the same, because the declared type of a definition is derived from its schema.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const dist = join(root, 'dist');
@@ -14,19 +14,16 @@ const require = createRequire(import.meta.url);
 /** Libraries that most runs never load. Each gets a file of its own, so that starting does not parse them. */
 const onDemand = ['@marcbachmann/cel-js', 're2js', 'socks', 'yaml'];
 
-const common = {
-  absWorkingDir: root,
-  outdir: dist,
-  bundle: true,
+const output = {
+  format: 'cjs',
   platform: 'node',
   target: 'node20',
   minify: true,
-  metafile: true,
-  write: false,
   legalComments: 'none',
   // The extension host lets only `require` load `vscode`, and `require` is the quicker anyway.
   supported: { 'dynamic-import': false },
 };
+const common = { ...output, absWorkingDir: root, outdir: dist, bundle: true, metafile: true, write: false };
 
 const loadOnDemand = {
   name: 'load-on-demand',
@@ -53,12 +50,31 @@ function licences(results) {
   });
 }
 
-const entries = ['src/cli.ts', 'src/index.ts', 'src/extension.ts'];
+/** In parts, so that activation does not load the engine. esbuild splits only ES modules, so each is then converted. */
+async function buildExtension() {
+  const { metafile, outputFiles } = await build({
+    ...common,
+    entryPoints: ['src/extension.ts'],
+    external: ['vscode'],
+    plugins: [loadOnDemand],
+    format: 'esm',
+    supported: {},
+    splitting: true,
+    chunkNames: 'extension-[hash]',
+  });
+  const converted = async ({ path, text }) => ({ path, contents: (await transform(text, output)).code });
+  return { metafile, outputFiles: await Promise.all(outputFiles.map(converted)) };
+}
+
 const results = await Promise.all([
-  build({ ...common, entryPoints: entries, external: ['vscode'], plugins: [loadOnDemand] }),
+  build({ ...common, entryPoints: ['src/cli.ts', 'src/index.ts'], plugins: [loadOnDemand] }),
+  buildExtension(),
   build({ ...common, entryPoints: onDemand.map((name) => ({ in: name, out: `vendor/${basename(name)}` })) }),
 ]);
-for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) write(path, contents);
+const files = new Map(results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [path, contents])));
+for (const [path, contents] of files) write(path, contents);
+for (const path of readdirSync(dist, { recursive: true }).map((name) => join(dist, name)))
+  if (path.endsWith('.js') && !files.has(path)) rmSync(path);
 write(join(dist, 'THIRD-PARTY-NOTICES.txt'), licences(results).join(`\n${'-'.repeat(80)}\n\n`));
 
 if (!process.argv.includes('--no-types')) {

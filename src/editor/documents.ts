@@ -8,7 +8,7 @@ import { without } from '../report/hidden-fields.ts';
 import { objectsYaml } from '../report/objects.ts';
 import { printable } from '../text/printable.ts';
 import { firstFew } from '../text/words.ts';
-import { listKinds, readContainerLog, readObject, type BrowseOptions } from '../wait/browse.ts';
+import type { BrowseOptions } from '../wait/browse.ts';
 import type { Resource } from '../wait/snapshot.ts';
 import { command } from './command.ts';
 import { inert } from './inert.ts';
@@ -36,6 +36,7 @@ async function logs({ wait, resource, cause }: Row, options: BrowseOptions): Pro
     (choices.length > 1 ? await window.showQuickPick(choices, { placeHolder: 'Which container?' }) : choices[0]) ?? {};
   if (!run) return undefined;
   const read = async () => {
+    const { readContainerLog } = await import('../wait/browse.ts');
     const { lines, unread } = await readContainerLog(wait!.access, run, options);
     const question = `This log may hold values of Secret ${firstFew(unread)}. Without permission to get it, they cannot be hidden.`;
     const isWanted =
@@ -52,6 +53,7 @@ function yaml({ wait, resource, cause }: Row, options: BrowseOptions): Reading {
   const kind: KindName = culpritKind ? { kind: culpritKind } : resource!;
   const name = culpritName ?? resource!.name;
   async function read(): Promise<string> {
+    const { listKinds, readObject } = await import('../wait/browse.ts');
     const type = findType(wellKnownTypes, kind) ?? findType(await listKinds(access, options), kind);
     const namespace = type?.namespaced ? resource!.namespace : undefined;
     const object = type && (await readObject(access, type, namespace, name, options));

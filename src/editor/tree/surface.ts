@@ -7,8 +7,9 @@ import { viewId, type Row } from './rows.ts';
  */
 const rowsPerSweep = 2_000;
 
+const [major = 0, minor = 0] = version.split('.').map(Number);
 /** In older editors, disposing a view also takes down the one that has replaced it. */
-const canReplaceView = version.localeCompare('1.114', 'en', { numeric: true }) >= 0;
+const canReplaceView = major > 1 || minor >= 114;
 
 /** The editor's tree view, on which rows can be drawn without end. */
 export class Surface {

@@ -3,7 +3,6 @@ import { commandLine } from '../../report/command-line.ts';
 import { toResult } from '../../report/result.ts';
 import { command, showError } from '../command.ts';
 import type { Output } from '../output.ts';
-import { pickRequest } from '../picker/first-step.ts';
 import { Row, viewId } from '../tree/rows.ts';
 import { revealWaits } from '../tree/view.ts';
 import type { Memory } from './memory.ts';
@@ -36,6 +35,7 @@ export function registerWaitCommands(waits: Waits, memory: Memory, output: Outpu
     const signal = AbortSignal.any([picking.signal, waits.readOptions.signal]);
     let wait: Wait | undefined;
     try {
+      const { pickRequest } = await import('../picker/first-step.ts');
       const request = await pickRequest(mode, memory.recent, { ...waits.readOptions, signal });
       wait = request && (await startInView(waits, request));
     } finally {

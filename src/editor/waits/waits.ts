@@ -1,9 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { EventEmitter } from 'vscode';
-import { Connection } from '../../cluster/connection.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
-import { startWait, type StartOptions } from '../../wait/start.ts';
+import type { StartOptions } from '../../wait/start.ts';
 import { refreshMs } from '../refresher.ts';
 import { keyOf, pinned, startOptions, withDefaultTimeout, type Place, type WaitRequest } from './request.ts';
 import { Wait } from './wait.ts';
@@ -95,10 +94,11 @@ export class Waits {
     this.#prompts.dispose();
     this.remove(this.all);
     this.#lifetime.abort();
-    Connection.closeIdle();
+    void import('../../cluster/connection.ts').then(({ Connection }) => Connection.closeIdle());
   }
 
-  #open(request: WaitRequest, options: StartOptions) {
+  async #open(request: WaitRequest, options: StartOptions) {
+    const { startWait } = await import('../../wait/start.ts');
     const all = { ...startOptions(request), ...this.readOptions, updateMs: refreshMs, ...options };
     return startWait(withDefaultTimeout(request.definition), all);
   }
