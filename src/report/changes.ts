@@ -14,18 +14,20 @@ interface ResourceChange {
 const gist = ({ state, summary, causes }: Resource) =>
   [state, summary, ...causes.map((cause) => sameness(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
 
-/** The resources whose state, summary or causes differ between two snapshots. */
-function changesBetween(before: Snapshot | undefined, after: Snapshot): ResourceChange[] {
-  if (before?.resources === after.resources) return [];
-  const earlier = new Map(before?.resources.map((resource) => [resource.id, resource]));
+/** The resources that anything has happened to between two snapshots. */
+export function touchedBetween(before: Snapshot | undefined, { resources }: Snapshot): ResourceChange[] {
+  const old = before?.resources ?? [];
+  // Most keep their place, and a monitor compares thousands several times a second.
+  const earlier = new Map(old.filter((each, index) => each !== resources[index]).map((each) => [each.id, each]));
   const changes: ResourceChange[] = [];
-  for (const resource of after.resources) {
-    const old = earlier.get(resource.id);
-    earlier.delete(resource.id);
-    if (old !== resource && (!old || gist(old) !== gist(resource))) changes.push({ before: old, after: resource });
+  for (const after of resources.filter((each, index) => each !== old[index])) {
+    if (earlier.get(after.id) !== after) changes.push({ before: earlier.get(after.id), after });
+    earlier.delete(after.id);
   }
   return [...changes, ...[...earlier.values()].map((resource) => ({ before: resource }))];
 }
+
+const isNoticeable = ({ before, after }: ResourceChange) => !before || !after || gist(before) !== gist(after);
 
 /** One resource on one line, with its first cause. */
 function resourceLine(resource: Resource, snapshot: Snapshot): string {
@@ -43,7 +45,9 @@ export function changeLines(before: Snapshot | undefined, after: Snapshot, most 
   if (is.state === 'lost' && (was?.state !== 'lost' || was.message !== is.message)) lines.push(connectionLine(after));
   if (is.state === 'live' && was?.state === 'lost') lines.push('Connected again.');
   // What is ready from the start is no news.
-  const changes = changesBetween(before, after).filter((change) => before?.loaded || change.after?.state !== 'ready');
+  const changes = touchedBetween(before, after)
+    .filter(isNoticeable)
+    .filter((change) => before?.loaded || change.after?.state !== 'ready');
   const shown = changes.filter((change) => change.after ?? !change.before?.lacking);
   for (const change of shown.slice(0, most)) {
     lines.push(

@@ -34,11 +34,15 @@ function longManifest() {
 }
 
 async function benchActivation(ui, proxy) {
-  // So that the figure is not that of the editor's own start.
-  await sleep(5000);
-  const ms = await ui.host(inHost.activate);
+  const times = [];
+  while (times.length < 5) {
+    await ui.reload();
+    // So that the figure is not that of the editor's own start.
+    await sleep(5000);
+    times.push(await ui.host(inHost.activate));
+  }
   await ui.reset();
-  return [row('activation', ms), row('requests during activation', proxy.requests.length, 'requests')];
+  return [row('activation', median(times)), row('requests during activation', proxy.requests.length, 'requests')];
 }
 
 async function benchPickers(ui) {

@@ -1,3 +1,4 @@
+import { touchedBetween } from '../../report/changes.ts';
 import { causeLine, nameOf, sentence } from '../../report/wording.ts';
 import { firstFew } from '../../text/words.ts';
 import type { Resource, Snapshot } from '../../wait/snapshot.ts';
@@ -27,13 +28,10 @@ export class News {
   /** Takes in the next snapshot, and says whether there is something to tell. */
   note(before: Snapshot, after: Snapshot): boolean {
     if (!before.loaded || before.resources === after.resources) return false;
-    const earlier = new Map(before.resources.map((resource) => [resource.id, resource]));
-    for (const resource of after.resources) {
-      const old = earlier.get(resource.id);
-      earlier.delete(resource.id);
-      if (old !== resource) this.#noteChange(old, resource);
+    for (const change of touchedBetween(before, after)) {
+      if (change.after) this.#noteChange(change.before, change.after);
+      else if (this.#down.delete(change.before!.id)) this.#awaitsReplacement = true;
     }
-    for (const id of earlier.keys()) if (this.#down.delete(id)) this.#awaitsReplacement = true;
     if (this.#awaitsReplacement && after.ready === after.total)
       [this.#awaitsReplacement, this.#isWhole] = [false, true];
     return this.#isWhole || Object.values(this.#untold).some(({ size }) => size > 0);
