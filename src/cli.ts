@@ -24,7 +24,11 @@ async function main(argv: string[]): Promise<number> {
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 main(process.argv.slice(2)).then(
-  (code) => (process.exitCode = code),
+  (code) => {
+    process.exitCode = code;
+    // After a success nothing is left to end, and Node's orderly shutdown takes milliseconds that a script waits for.
+    if (code === 0) process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+  },
   (error) => {
     process.stderr.write(`kubeready: ${printable(messageOf(error))}\n`);
     process.exitCode = error instanceof InputError ? badInputExitCode : 4;
