@@ -43,8 +43,16 @@ function hideLastWords(pod: KubeObject): KubeObject {
   return copy;
 }
 
+/** An Event may quote a probe's output, or a command with its variables filled in, and does not tell from which Secrets. */
+function hideQuotation(event: KubeObject): KubeObject {
+  const field = 'note' in event ? 'note' : 'message';
+  const message = text(event[field]).replace(/(\bprobe (?:failed|warning): |\bexec: ).+/s, `$1${hidden}`);
+  return message === text(event[field]) ? event : { ...event, [field]: message };
+}
+
 /** The object, or for a Secret a copy that keeps its keys and loses its values. */
 export function hideSecretValues(object: KubeObject): KubeObject {
+  if (object.kind === 'Event') return hideQuotation(object);
   if (!isSecret(object)) return object.kind === 'Pod' ? hideLastWords(object) : object;
   const values = secretValues(object);
   // Tools that apply objects keep a copy in an annotation, which may hold earlier values too.

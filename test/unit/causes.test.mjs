@@ -220,6 +220,17 @@ describe("a Secret's value", () => {
     });
   }
 
+  it('in an Event is left out of its object', async () => {
+    const events = [message, 'Readiness probe failed: bad swordfish', 'Back-off'].map((said, index) =>
+      warning(placed(pod('web')), 'Failed', said, index),
+    );
+    const { resources } = await judged(events, { targets: ['events'] });
+    assert.deepEqual(
+      resources.map(({ object }) => object.message),
+      ['exec: [hidden]', 'Readiness probe failed: [hidden]', 'Back-off'],
+    );
+  });
+
   it('in a termination message is not quoted by a goal', async () => {
     const goal = 'jsonpath={.status.containerStatuses[0].state.terminated.message}=x';
     assert.doesNotMatch(await reportOn([pod('web', { spec, status })], { for: goal }), /swordfish/);
