@@ -38,7 +38,7 @@ await drag([900, (await page.locator('.part.panel').boundingBox()).y], [900, 355
 
 await ui.run('kubeready.wait', { targets: [{ manifest: 'k8s' }], timeout: '20s' });
 await ui.row(/Timed out/).waitFor();
-await ui.lens('Wait again').waitFor();
+await ui.lens('Wait until ready').waitFor();
 await ui.row('4 ready').click();
 await ui.row('service/web').waitFor();
 await page.locator('.editor-instance .squiggly-error').waitFor();

@@ -10,7 +10,6 @@ import { scene } from '../support/scene.mjs';
 
 const consumer = `import { wait, type Result } from 'kubeready';
 const result: Result = await wait({ targets: [{ kind: 'pod', name: 'web' }] });
-export const fixed = () => wait({ targets: ['pod/web'], for: ['ready'] } as const);
 console.log(result.outcome);
 // @ts-expect-error: a definition has no such key
 export const never = () => wait({ timout: 5 });
@@ -33,7 +32,7 @@ describe('installed outside the checkout', function () {
   async function install(source) {
     const cwd = folderWith({
       'package.json': '{ "type": "module" }',
-      'use.ts': consumer,
+      'use.ts': `${consumer}export const fixed = () => wait({ targets: ['pod/web'], for: ['ready'] } as const);`,
       'use.js': consumer.replace(/, type Result|: Result/g, ''),
     });
     await run('npm', ['install', '--prefer-offline', source], { cwd, env });
