@@ -22,6 +22,8 @@ interface Loss {
   at: number;
 }
 
+const hasFailed = ({ status }: Pod) => status?.phase === 'Failed';
+
 const lossOfPod = (pod: Pod): Loss => ({
   pod: pod.metadata.name,
   reason: text(pod.status?.reason),
@@ -51,7 +53,7 @@ function warningsAboutDeleted(owner: KubeObject, pods: WorkloadPods, { lookup }:
 
 /** The latest Pod that a kubelet turned away, and the latest that it evicted, if that was lately. */
 export function lostPods(workload: KubeObject, pods: WorkloadPods, evidence: Evidence): Cause[] {
-  const failed = [...pods.current, ...pods.terminating].filter(({ status }) => status?.phase === 'Failed');
+  const failed = [...pods.current, ...pods.terminating].filter(hasFailed);
   // These two delete a failed Pod before they make the next.
   const deletes = workload.kind === 'StatefulSet' || workload.kind === 'DaemonSet';
   const deleted = deletes ? warningsAboutDeleted(workload, pods, evidence) : [];
@@ -61,7 +63,7 @@ export function lostPods(workload: KubeObject, pods: WorkloadPods, evidence: Evi
       losses.filter(({ reason, at }) => pattern.test(reason) && evidence.now - at < ms),
       ({ at }) => at,
     );
-  const admitted = pods.current.filter((pod) => !failed.includes(pod) && reportedContainers(pod).length > 0);
+  const admitted = pods.current.filter((pod) => !hasFailed(pod) && reportedContainers(pod).length > 0);
   // A DaemonSet waits up to a quarter of an hour before it tries again.
   const holdsMs = workload.kind === 'DaemonSet' && failed.length > 0 ? Infinity : rejectionHoldsMs;
   const rejected = admitted.length < desiredReplicas(workload) && lately(rejection, holdsMs);

@@ -2,7 +2,7 @@
 import type { Pod } from '../kubernetes/api.ts';
 import { items, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
-import { containersOf } from '../kubernetes/pod.ts';
+import { containersOf, namedPort, portNames } from '../kubernetes/pod.ts';
 import { suggestion } from '../text/near-match.ts';
 import { fault, remark, type Cause } from './cause.ts';
 import { keysOf } from './references.ts';
@@ -24,11 +24,12 @@ function memoryInMillibytes({ spec }: Pod): Cause[] {
 }
 
 function undeclaredProbePorts({ spec }: Pod): Cause[] {
-  return containersOf(spec).flatMap(({ name, ports, readinessProbe, startupProbe }) => {
-    const declared = items(ports).map((port) => text(port.name));
+  return containersOf(spec).flatMap((container) => {
+    const { name, readinessProbe, startupProbe } = container;
+    const declared = portNames(container);
     return Object.entries({ readiness: readinessProbe, startup: startupProbe }).flatMap(([kind, probe]) => {
-      const value = (probe?.httpGet ?? probe?.tcpSocket)?.port;
-      if (typeof value !== 'string' || /^\d+$/.test(value) || declared.includes(value)) return [];
+      const value = namedPort((probe?.httpGet ?? probe?.tcpSocket)?.port);
+      if (!value || declared.includes(value)) return [];
       return fault(
         'ProbePortNotFound',
         `container "${text(name)}" has no port named "${value}", which its ${kind} probe uses`,

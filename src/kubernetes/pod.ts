@@ -4,6 +4,11 @@ import type { KubeObject } from './object.ts';
 
 export const containersOf = (spec: PodSpec | undefined) => [...items(spec?.initContainers), ...items(spec?.containers)];
 
+export const portNames = ({ ports }: Container) => items(ports).map(({ name }) => text(name));
+
+/** The name by which a Service or a probe refers to a container's port. None if it goes by number. */
+export const namedPort = (port: unknown) => (typeof port === 'string' && !/^\d*$/.test(port) ? port : undefined);
+
 export interface PodContainer {
   name: string;
   init: boolean;

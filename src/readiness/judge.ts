@@ -56,12 +56,6 @@ function failure(object: KubeObject, goal: Goal): Verdict {
   return failed('meets failOn', finding, ...(condition ? [quote(condition)] : []));
 }
 
-/** A `failOn` that does not fit the object guards nothing, which must not go unsaid. */
-function unanswered(object: KubeObject, failOn: Goal[]): string[] {
-  const verdicts = failOn.flatMap((goal) => (goal.type === 'expression' && unmet(object, goal)) || []);
-  return verdicts.filter(({ state }) => state === 'unknown').map(({ findings }) => `failOn: ${findings[0]!.message}`);
-}
-
 function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verdict {
   const isAboutDeletion = ({ type, text }: Goal) => type !== 'delete' && /deletion|terminating/i.test(text);
   const isFailedJob =
@@ -84,9 +78,13 @@ function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verd
 
 /** How an object that exists stands against a wait's goals. */
 export function judge(object: KubeObject, goals: Goals, context: JudgeContext): Verdict {
-  const fatal = goals.failOn.find((goal) => !unmetGoal(object, goal, context));
-  if (fatal) return failure(object, fatal);
+  const notes: string[] = [];
+  for (const goal of goals.failOn) {
+    const why = unmetGoal(object, goal, context);
+    if (!why) return failure(object, goal);
+    // A `failOn` that does not fit the object guards nothing, which must not go unsaid.
+    if (goal.type === 'expression' && why.state === 'unknown') notes.push(`failOn: ${why.findings[0]!.message}`);
+  }
   const verdict = byGoals(object, goals.for, context);
-  const notes = unanswered(object, goals.failOn);
   return notes.length > 0 ? { ...verdict, notes: [...verdict.notes, ...notes] } : verdict;
 }

@@ -3,7 +3,7 @@ import { isTrue } from '../kubernetes/conditions.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
-import { containersOf, podTemplateOf } from '../kubernetes/pod.ts';
+import { containersOf, namedPort, podTemplateOf, portNames } from '../kubernetes/pod.ts';
 import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
 import { plural } from '../text/words.ts';
 import { outdated, progressing, ready, type Rule } from './verdict.ts';
@@ -36,12 +36,9 @@ export function workloadsBehind(service: Service, lookup: Lookup): KubeObject[] 
 
 type ServicePort = NonNullable<NonNullable<Service['spec']>['ports']>[number];
 
-/** The name of the container port that a Service's port leads to. None if it goes by number, which every Pod has. */
-export const targetName = ({ targetPort }: ServicePort) =>
-  typeof targetPort === 'string' && !/^\d*$/.test(targetPort) ? targetPort : undefined;
+export const targetName = ({ targetPort }: ServicePort) => namedPort(targetPort);
 
-export const portNamesOf = ({ spec }: Api['Pod']) =>
-  containersOf(spec).flatMap(({ ports }) => items(ports).map(({ name }) => text(name)));
+export const portNamesOf = ({ spec }: Api['Pod']) => containersOf(spec).flatMap(portNames);
 
 /** For each endpoint that is up, which of the Service's ports it has. `undefined` if that cannot be read. */
 function endpointsOf(service: Service, lookup: Lookup): ServicePort[][] | undefined {

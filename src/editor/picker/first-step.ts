@@ -7,7 +7,7 @@ import { messageOf } from '../../text/words.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import { declaredIn, manifestRequest } from '../manifests/declared.ts';
 import { accessSettings } from '../settings.ts';
-import { particularsOf, savedRequest, titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
+import { particularsOf, requestIn, titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
 import { choice, choose, section, type Choice } from './choose.ts';
 import { Draft, type Step } from './draft.ts';
 import { pickNames } from './names-step.ts';
@@ -40,8 +40,12 @@ function orWarning(choices: () => Choice<Step>[], folder: string): Choice<Step>[
 }
 
 function savedWaits(draft: Draft, folder: string): Choice<Step>[] {
-  const one = (name: string) => orWarning(() => [requestChoice(draft, 'bookmark', savedRequest(folder, name))], folder);
-  return orWarning(() => [...(readSaved(folder)?.waits.keys() ?? [])].flatMap(one), folder);
+  return orWarning(() => {
+    const saved = readSaved(folder);
+    if (!saved) return [];
+    const one = (name: string) => orWarning(() => [requestChoice(draft, 'bookmark', requestIn(saved, name))], folder);
+    return [...saved.waits.keys()].flatMap(one);
+  }, folder);
 }
 
 function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step | undefined> {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { workspace } from 'vscode';
 import type { AccessOptions } from '../../cluster/access/access.ts';
 import { asList } from '../../definition/names.ts';
-import { readSaved, savedFileName, savedWait } from '../../definition/saved.ts';
+import { readSaved, savedFileName, savedWait, type Saved } from '../../definition/saved.ts';
 import type { Definition, TargetDefinition } from '../../definition/schema.ts';
 import { InputError } from '../../input/error.ts';
 import { isRecord, texts } from '../../kubernetes/fields.ts';
@@ -58,11 +58,19 @@ export function startOptions(request: WaitRequest): StartOptions {
   };
 }
 
+export const requestIn = (saved: Saved, name: string, mode: WaitRequest['mode'] = 'wait'): WaitRequest => ({
+  definition: savedWait(saved, name),
+  mode,
+  name,
+  isSaved: true,
+  folder: saved.folder,
+});
+
 /** A saved wait as its file has it now. */
-export function savedRequest(folder: string, name: string, mode: WaitRequest['mode'] = 'wait'): WaitRequest {
+export function savedRequest(folder: string, name: string, mode?: WaitRequest['mode']): WaitRequest {
   const saved = readSaved(folder);
   if (!saved) throw new InputError(`There is no ${savedFileName} in ${folder}.`);
-  return { definition: savedWait(saved, name), mode, name, isSaved: true, folder };
+  return requestIn(saved, name, mode);
 }
 
 export const upToDate = (request: WaitRequest) =>
