@@ -1,5 +1,6 @@
+import { keyFor, valueAt, type FieldPath } from '../kubernetes/field-path.ts';
 import { InputError } from '../input/error.ts';
-import { descend, findField, locator, outline, type Field, type Location, type OutlineNode } from '../input/outline.ts';
+import { descend, findField, locator, outline, type Location, type OutlineNode } from '../input/outline.ts';
 import { parseYaml, withSeparators } from '../input/yaml.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
@@ -14,14 +15,16 @@ export interface Declared {
   name: string;
   namespace?: string;
   labels: unknown;
-  /** By container name. */
-  images: Map<string, string>;
+  /** As it is written. A Secret holds its values. */
+  object: KubeObject;
   /** Absent when the manifest is not a file. */
   source?: {
     /** The line on which the resource begins. */
     line: number;
-    /** Where a field stands; with none given, or none found, where the resource's name does. */
-    locate(field?: Field): Location;
+    /** Where the resource's name stands. */
+    name: Location;
+    /** Where the value of a field was set, if a file sets it. */
+    find(path: FieldPath): Location | undefined;
   };
 }
 
@@ -61,7 +64,7 @@ function declare(object: KubeObject, fail: Fail): Declared {
     name: checked(name, isValidName, 'metadata', 'name'),
     namespace: namespace ? checked(namespace, isValidNamespace, 'metadata', 'namespace') : undefined,
     labels,
-    images: imagesOf(object),
+    object,
   };
 }
 
@@ -84,15 +87,20 @@ export function parseManifest(written: string, file: string, path?: string): Man
       const declared = declare(entry.value as KubeObject, (problem, ...field) =>
         failAt(problem, descend(node, ...field)),
       );
-      const unrendered = [...declared.images.values()].find((image) => image.includes('{{'));
+      const unrendered = [...imagesOf(declared.object).values()].find((image) => image.includes('{{'));
       if (unrendered)
         throw failAt(
           'this is an unrendered template. Render it first',
           findField(node, source, { key: 'image', value: unrendered }) ?? node,
         );
       const name = descend(node, 'metadata', 'name');
-      const find = (field?: Field) => locate((field && findField(descend(node, 'spec'), source, field)) ?? name);
-      manifest.resources.push(path === undefined ? declared : { ...declared, source: { line, locate: find } });
+      const find = (field: FieldPath) => {
+        const keys = field.map((step, depth) => keyFor(valueAt(entry.value, field.slice(0, depth)), step));
+        return valueAt(entry.value, field) === undefined ? undefined : locate(descend(node, ...keys));
+      };
+      manifest.resources.push(
+        path === undefined ? declared : { ...declared, source: { line, name: locate(name), find } },
+      );
     }
   });
   return manifest;

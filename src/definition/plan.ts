@@ -20,6 +20,8 @@ export interface Plan {
   releases: { name: string; criteria: Criteria }[];
   exclude: Reference[];
   notes: string[];
+  /** The files and folders that it was read from, as absolute paths. */
+  paths: string[];
 }
 
 export interface PlanOptions extends FileOptions {
@@ -69,6 +71,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
     failAfterMs: failAfter === undefined ? undefined : parseDuration(failAfter, 'failAfter'),
     targets: [],
     releases: [],
+    paths: [],
     exclude: asList(definition.exclude).map(parseReference),
     notes: [...(options.notes ?? [])],
   };
@@ -90,6 +93,8 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
       min: Number(own.min ?? definition.min ?? 1),
       snapshot: own.snapshot ?? definition.snapshot ?? false,
       drained: own.drained ?? definition.drained ?? false,
+      match: own.match ?? definition.match ?? true,
+      images: asList(own.image ?? definition.image),
       namespace: namespace === undefined ? undefined : checkedNamespace(namespace),
       allNamespaces: own.namespace === undefined && definition.allNamespaces === true,
     };

@@ -1,7 +1,7 @@
 import { InputError } from '../input/error.ts';
 import { yamlBoolean } from '../input/yaml.ts';
 import { isRecord, text } from '../kubernetes/fields.ts';
-import { parseFieldPath } from '../report/hidden-fields.ts';
+import { parseFieldPath } from '../kubernetes/field-path.ts';
 import { suggesting } from '../text/near-match.ts';
 import type { Definition } from './schema.ts';
 

@@ -40,6 +40,8 @@ const criteria = {
   ),
   snapshot: described(flag, 'Keep to the objects that exist at the start.'),
   drained: described(flag, "Also wait until a workload's old Pods are gone."),
+  match: described(flag, "Whether a manifest's resources must equal what their file sets. Default: true."),
+  image: described(words, 'NAME:TAG that every container of that repository must run.'),
   namespace: described(word, "Default: the context's namespace."),
 };
 

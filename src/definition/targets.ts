@@ -12,6 +12,9 @@ export interface Criteria {
   min: number;
   snapshot: boolean;
   drained: boolean;
+  /** Whether a declared resource must equal its file. */
+  match: boolean;
+  images: string[];
   /** Default: the context's. */
   namespace?: string;
   allNamespaces: boolean;

@@ -21,7 +21,7 @@ function nearLabel({ type, namespace, selector }: Sought, lookup: Lookup): strin
   const wanted = parseLabelSelector(selector).filter(
     ({ operator, values }) => operator === 'In' && values.length === 1,
   );
-  const labels = lookup.survey(type, namespace).map((object) => object.labels);
+  const labels = lookup.old.survey(type, namespace).map((object) => object.labels);
   return unmatchedLabel(Object.fromEntries(wanted.map(({ key, values }) => [key, values[0]])), labels)?.hint;
 }
 
@@ -35,7 +35,7 @@ export function diagnoseAbsence(sought: Sought, lookup: Lookup): Cause[] {
   if (name !== undefined) {
     const hint = suggestion(
       name,
-      lookup.survey(type, namespace).map((object) => object.name),
+      lookup.old.survey(type, namespace).map((object) => object.name),
     );
     return [
       remark('NotFound', `${type.kind} "${name}"${selectors && ` with ${selectors}`} not found${where}`, { hint }),

@@ -1,20 +1,38 @@
-import type { Field } from '../input/outline.ts';
+import type { Field } from '../kubernetes/field-path.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
-import { ref, type KubeObject } from '../kubernetes/object.ts';
-import type { Finding } from '../readiness/verdict.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import { refTo, type ObjectRef } from '../kubernetes/ref.ts';
+import type { Finding } from '../readiness/finding.ts';
+import type { Verdict } from '../readiness/verdict.ts';
+import type { Redactor } from '../text/redactor.ts';
 import { shortened } from '../text/words.ts';
 
-export interface Cause extends Finding {
+/** What is wrong, as data. */
+export type Fact = Finding;
+
+export interface Cause {
+  /** TRANSITION: required once every cause is data. */
+  fact?: Fact;
+  /** What to mend. With the fact, it is the cause's identity. TRANSITION: to be required. */
+  subject?: ObjectRef;
   /** Each leads from the resource down to an object with this fault. An empty one means the resource itself. */
-  paths: string[][];
+  paths: ObjectRef[][];
   /** Whether it makes the resource `blocked`. */
   blocking: boolean;
+  /** Milliseconds, by the cluster's clock. */
+  since?: number;
+  /** Every field that holds the fault, each in the object that a person writes: a workload, not its Pod. */
+  fields?: Field[];
+  /** What those fields should probably hold. */
+  suggestion?: string;
   logs?: string[];
   /** Where `logs` come from, and where more can be had. */
   container?: { namespace: string; pod: string; name: string; previous: boolean };
-  /** The manifest field at fault. */
-  culprit?: Field;
-  /** Says less than an earlier cause with the same culprit may have said. */
+  // TRANSITION: these go. Only diagnosis/ may read them.
+  reason: string;
+  message: string;
+  hint?: string;
+  culprit?: { key: string; value: string; parent?: string };
   generic?: boolean;
 }
 
@@ -24,8 +42,24 @@ export interface Evidence {
   lookup: Lookup;
   /** Whether logs may be quoted. */
   logs: boolean;
+  /** Quote this many last lines, in place of the telling ones. */
+  logLines?: number;
   revealSecrets: boolean;
+  /** It has learnt every Secret that `lookup` has ever given. */
+  redactor: Redactor;
+  /** Whether a related object is ready, by the rule for its kind. */
+  verdictOn(object: KubeObject): Verdict;
 }
+
+/** A cause that lies in the subject itself. */
+export const causeOf = (subject: ObjectRef, fact: Fact, blocking = false): Cause => ({
+  fact,
+  subject,
+  paths: [[]],
+  blocking,
+  reason: '',
+  message: JSON.stringify(fact),
+});
 
 export type Diagnoser<T extends KubeObject> = (object: T, evidence: Evidence) => Cause[];
 
@@ -48,7 +82,7 @@ export const fault = (reason: string, message: string, details?: Details) =>
 
 /** The causes of `child`, as its owner or user sees them. */
 export function through(child: KubeObject, causes: Cause[]): Cause[] {
-  const step = ref(child);
+  const step = refTo(child);
   return causes.map((cause) => ({ ...cause, paths: cause.paths.map((path) => [step, ...path]) }));
 }
 
@@ -56,7 +90,7 @@ const particulars = /, restarted (once|\d+ times)|\b\d+\.\d+\.\d+\.\d+\b|\b[0-9a
 
 /** Equal for causes that differ only in whom they befell: in a name, an address, an id or a count of restarts. */
 export function sameness({ reason, message, paths }: Cause, ownName?: string): string {
-  const names = [...(paths[0] ?? []).map((step) => step.slice(step.indexOf('/') + 1)), ownName ?? ''];
+  const names = [...(paths[0] ?? []).map((step) => step.name), ownName ?? ''];
   // A short name could be any part of the message.
   const general = names.reduce((rest, name) => (name.length > 5 ? rest.replaceAll(name, '') : rest), message);
   return `${reason} ${general.replace(particulars, '')}`;
@@ -91,3 +125,6 @@ export function keepSpecific(causes: Cause[], earlier: readonly Cause[]): Cause[
     return { ...cause, logs: earlier.find((other) => other.logs && sameness(other) === sameness(cause))?.logs };
   });
 }
+
+/** Equal for equal causes, in whichever resource they show. */
+export const causeId = (cause: Cause) => sameness(cause);

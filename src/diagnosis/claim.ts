@@ -11,7 +11,7 @@ const noProvisioner = 'kubernetes.io/no-provisioner';
 
 export function missingStorageClass(name: string, lookup: Lookup): Cause[] {
   // Volumes that are made by hand need no StorageClass object for their class.
-  if (!name || (lookup.get('StorageClass', undefined, name) === null && volumesOfClass(name, lookup).length > 0))
+  if (!name || (lookup.old.get('StorageClass', undefined, name) === null && volumesOfClass(name, lookup).length > 0))
     return [];
   const remedy =
     "A claim's class cannot be changed: create the class, or delete the claim (and its StatefulSet) and apply again.";
@@ -25,7 +25,7 @@ export const diagnoseClaim: Diagnoser<Api['PersistentVolumeClaim']> = (claim, { 
   if ((claim.status?.phase ?? 'Pending') !== 'Pending') return [];
   const volume = text(claim.spec?.volumeName);
   const className = text(claim.spec?.storageClassName);
-  const storageClass = className && !volume ? lookup.get('StorageClass', undefined, className) : undefined;
+  const storageClass = className && !volume ? lookup.old.get('StorageClass', undefined, className) : undefined;
   const isStatic = storageClass === null || storageClass?.provisioner === noProvisioner || (!className && !volume);
   const unfit = isStatic && unfitVolumes(claim, lookup);
   if (unfit) return unfit;
@@ -35,7 +35,7 @@ export const diagnoseClaim: Diagnoser<Api['PersistentVolumeClaim']> = (claim, { 
   if (absent.length > 0) return absent;
 
   // The volume controller reports even a failure to bind as a Normal Event.
-  const events = currentEvents(lookup.events(claim), 0);
+  const events = currentEvents(lookup.old.events(claim), 0);
   const isMended = (message: unknown) => /storageclass.*not found/.test(text(message)) && Boolean(storageClass);
   const faults = events.filter(
     ({ type, reason, message }) =>
@@ -51,7 +51,7 @@ export const diagnoseClaim: Diagnoser<Api['PersistentVolumeClaim']> = (claim, { 
 
 /** Why a claim that a Pod mounts is of no use to it yet. */
 export function diagnoseMountedClaim(name: string, namespace: string | undefined, evidence: Evidence): Cause[] {
-  const claim = evidence.lookup.get('PersistentVolumeClaim', namespace, name);
+  const claim = evidence.lookup.old.get('PersistentVolumeClaim', namespace, name);
   if (!claim) return notFound('PersistentVolumeClaim', namespace, name, 'claimName', evidence.lookup);
   if (isTerminating(claim)) return through(claim, [fault('Terminating', 'the claim is being deleted')]);
   if (claim.status?.phase === 'Lost') return through(claim, [fault('ClaimLost', 'the claim has lost its volume')]);

@@ -22,7 +22,7 @@ function warningAbout(
   { lookup }: Evidence,
 ): Event | undefined {
   const isAbout = (event: Event) => (/\{(.*)\}/.exec(text(event.involvedObject?.fieldPath))?.[1] ?? name) === name;
-  const events = lookup
+  const events = lookup.old
     .warnings(pod)
     .filter((event) => isAbout(event) && lastSeen(event) >= since && pattern.test(eventMessage(event)));
   return latest(events, lastSeen);
@@ -113,7 +113,7 @@ function crash(pod: Pod, container: PodContainer, end: Termination, evidence: Ev
   const readLog = () =>
     lastWordsAreLog(container, end)
       ? lastLines(text(end.message), quotedLogLines)
-      : evidence.lookup.logs({ pod, container: name, previous, run, failure });
+      : evidence.lookup.old.logs({ pod, container: name, previous, run, failure });
   const lines = evidence.logs ? readLog() : undefined;
   const screen = lines?.length || end.message ? screenFor(pod, evidence) : undefined;
   const logs = lines?.map((line) => shortened(screen!.output(line), longestLogLine)).filter(Boolean);

@@ -50,7 +50,7 @@ export function creationFaults(
     .find((each) => each?.status === 'True');
   const newest = latest(current, created);
   const events = [...new Set([creator, workload])]
-    .flatMap((each) => currentEvents(evidence.lookup.warnings(each), newest ? created(newest) : 0))
+    .flatMap((each) => currentEvents(evidence.lookup.old.warnings(each), newest ? created(newest) : 0))
     .filter((event) => !(newest && eventMessage(event).includes(`"${newest.metadata.name}"`)))
     .filter(({ reason }) => !(condition && reason === 'FailedCreate'));
   const template = templateFaults(workload, evidence);

@@ -31,7 +31,7 @@ export const diagnoseDeletion: Diagnoser<KubeObject> = (object, { lookup, now })
     const remaining = conditionsOf(object).filter(({ status }) => status === 'True');
     causes.push(...remaining.map(({ type, reason, message }) => fault(reason || type, message || type)));
   }
-  const warnings = currentEvents(lookup.warnings(object), since).filter(({ reason }) => reason !== 'Unhealthy');
+  const warnings = currentEvents(lookup.old.warnings(object), since).filter(({ reason }) => reason !== 'Unhealthy');
   causes.push(...warnings.map((event) => eventCause(event, false)));
   const shuttingDown = kind === 'Pod' ? 'shutting down' : 'it is being deleted';
   return causes.length > 0 ? causes : [remark('Terminating', shuttingDown, { since })];

@@ -1,10 +1,11 @@
+import { refTo } from '../kubernetes/ref.ts';
 import type { Api } from '../kubernetes/api.ts';
 import { conditionsOf } from '../kubernetes/conditions.ts';
-import { text } from '../kubernetes/fields.ts';
+import { record, text } from '../kubernetes/fields.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
 import { awaitsConsumer, consumersOf } from '../readiness/storage.ts';
 import type { Verdict } from '../readiness/verdict.ts';
-import { merge, remark, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
+import { causeOf, merge, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
 import { diagnoseClaim } from './claim.ts';
 import { diagnoseDeletion } from './deletion.ts';
 import { currentEvents, eventCause, readsAsFailure } from './events.ts';
@@ -20,7 +21,7 @@ const diagnoseByWarnings: Diagnoser<KubeObject> = (object, { lookup }) => {
   const conditions = conditionsOf(object);
   // A controller records the Event just before it writes the status, and times are in whole seconds.
   const since = Math.max(0, ...conditions.map((condition) => condition.since)) - 2000;
-  return currentEvents(lookup.warnings(object), since)
+  return currentEvents(lookup.old.warnings(object), since)
     .filter(({ message }) => !conditions.some((condition) => condition.message.includes(text(message))))
     .map((event) => eventCause(event, readsAsFailure(event)));
 };
@@ -34,7 +35,7 @@ const diagnoseClaimAndConsumers: Diagnoser<Api['PersistentVolumeClaim']> = (clai
 const diagnoseAutoscaler: Diagnoser<Api['HorizontalPodAutoscaler']> = ({ metadata, spec }, evidence) => {
   const { kind, name } = spec?.scaleTargetRef ?? {};
   if (kind !== 'Deployment' && kind !== 'StatefulSet') return [];
-  const target = evidence.lookup.get(kind, metadata.namespace, text(name));
+  const target = evidence.lookup.old.get(kind, metadata.namespace, text(name));
   return target
     ? through(target, diagnoseWorkload(target, evidence))
     : notFound(kind, metadata.namespace, text(name), 'scaleTargetRef.name', evidence.lookup);
@@ -62,14 +63,17 @@ const applyingAgain = 'A failed Job does not run again when applied: delete it f
 function underlying(object: KubeObject, verdict: Verdict, evidence: Evidence): Cause[] {
   if (verdict.state === 'terminating') return diagnoseDeletion(object, evidence);
   // Until the controller has seen a change, what is below it belongs to the revision that the change replaces.
-  if (verdict.findings.some(({ message }) => message.includes('the status describes generation'))) return [];
+  if (Number(record(object.status).observedGeneration) < Number(object.metadata.generation)) return [];
   return (diagnosers.get(groupKind(object)) ?? diagnoseByWarnings)(object, evidence);
 }
 
 /** Why an object is not ready: what it says of itself, and what lies below it. */
 export function diagnose(object: KubeObject, verdict: Verdict, evidence: Evidence): Cause[] {
   const blocking = verdict.state === 'blocked' || verdict.state === 'failed';
-  const own = verdict.findings.map((finding) => remark(finding.reason, finding.message, { ...finding, blocking }));
+  const own = verdict.findings.map((finding) => ({
+    ...causeOf(refTo(object), finding, blocking),
+    since: 'since' in finding ? finding.since : undefined,
+  }));
   if (own[0] && verdict.state === 'failed' && object.kind === 'Job') own[0].hint ??= applyingAgain;
   return merge([...own, ...underlying(object, verdict, evidence)]);
 }

@@ -6,6 +6,15 @@ import type { Verdict } from '../readiness/verdict.ts';
 import { keepSpecific, merge, remark, sameness, type Cause, type Evidence } from './cause.ts';
 import { diagnose } from './diagnose.ts';
 
+export interface Explanation {
+  state: State;
+  causes: Cause[];
+  /** Remarks that do not hold the wait back. */
+  notes?: string[];
+  /** When time alone will change the causes. */
+  recheckAt?: number;
+}
+
 const mostCauses = 10;
 
 /** An operator that retries replaces its error with "reconciling" each time, and a deadline may fall just then. */
@@ -24,7 +33,7 @@ export function explain(
   goals: Goals,
   evidence: Evidence,
   earlier: readonly Cause[],
-): { state: State; causes: Cause[] } {
+): Explanation {
   const { state } = verdict;
   if (state === 'ready') return { state, causes: [] };
   if (wantsDeletion(goals) && !isTerminating(object) && state !== 'failed') {

@@ -2,7 +2,8 @@
 import type { Event, Pod } from '../kubernetes/api.ts';
 import { conditionsOf } from '../kubernetes/conditions.ts';
 import { latest, text } from '../kubernetes/fields.ts';
-import { refOf, type KubeObject } from '../kubernetes/object.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import { refByName } from '../kubernetes/ref.ts';
 import { podTemplateOf, reportedContainers } from '../kubernetes/pod.ts';
 import { created, desiredReplicas, type WorkloadPods } from '../readiness/workload-pods.ts';
 import { remark, type Cause, type Evidence } from './cause.ts';
@@ -40,13 +41,13 @@ const lossOfEvent = (event: Event): Loss => ({
 
 const causeOf = ({ pod, reason, message }: Loss, words: string, blocking = false): Cause => ({
   ...remark(reason, `${words}: ${message}`, { blocking }),
-  paths: [[refOf('Pod', pod)]],
+  paths: [[refByName('Pod', undefined, pod)]],
 });
 
 /** Warnings about a controller's Pods that no longer exist. Only their names tell whose they were. */
 function warningsAboutDeleted(owner: KubeObject, pods: WorkloadPods, { lookup }: Evidence): Event[] {
   const present = new Set([...pods.current, ...pods.superseded, ...pods.terminating].map((pod) => pod.metadata.uid));
-  return lookup
+  return lookup.old
     .warningsByPodName(owner)
     .filter((event) => !present.has(event.involvedObject?.uid) && lastSeen(event) >= created(owner));
 }

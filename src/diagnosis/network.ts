@@ -23,7 +23,7 @@ import { notFound } from './references.ts';
 import { diagnoseWorkload, podCauses } from './workload.ts';
 
 const addressWarnings = (object: Api['Service'] | Api['Ingress'], { lookup }: Evidence) =>
-  currentEvents(lookup.warnings(object), 0).map((event) => eventCause(event, readsAsFailure(event)));
+  currentEvents(lookup.old.warnings(object), 0).map((event) => eventCause(event, readsAsFailure(event)));
 
 function unknownTargetPorts({ spec }: Api['Service'], pods: Api['Pod'][]): Cause[] {
   const names = new Set(pods.flatMap(portNamesOf));
@@ -42,7 +42,7 @@ const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
   const { lookup } = evidence;
   const { namespace } = service.metadata;
   const selector = podSelectorOf(service);
-  const pods = lookup.list('Pod', namespace, selector)?.filter((pod) => !isTerminating(pod) && !isFinishedPod(pod));
+  const pods = lookup.old.list('Pod', namespace, selector)?.filter((pod) => !isTerminating(pod) && !isFinishedPod(pod));
   const unexplained = [remark('NoEndpoints', 'it has no serving endpoint')];
   if (!pods) return unexplained;
   if (pods.length > 0) {
@@ -50,7 +50,7 @@ const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
     return causes.length > 0 ? causes : unexplained;
   }
   const behind = workloadsBehind(service, lookup);
-  if (lookup.pending) return unexplained;
+  if (lookup.old.pending) return unexplained;
   const message = `selector ${selectorText(requirementsOf(selector))} matches no Pod`;
   if (behind.length > 0) {
     const wanting = behind.filter((workload) => desiredReplicas(workload) > 0);
@@ -61,7 +61,7 @@ const noEndpoint: Diagnoser<Api['Service']> = (service, evidence) => {
       : [remark('NoPods', `${message}: ${wanting.map(ref).join(', ')} has made none yet`)];
   }
   const templates = workloadsIn(namespace, lookup).map((workload) => podTemplateOf(workload)?.metadata?.labels);
-  const labels = [...templates, ...lookup.survey('Pod', namespace).map((pod) => pod.labels)];
+  const labels = [...templates, ...lookup.old.survey('Pod', namespace).map((pod) => pod.labels)];
   return [fault('NoPods', message, unmatchedLabel(record(selector.matchLabels), labels))];
 };
 
@@ -94,7 +94,7 @@ function backendFaults({ metadata, spec }: Api['Ingress'], evidence: Evidence): 
   ];
   const wanted = backends.flatMap((backend) => (backend?.service?.name ? [backend.service] : []));
   return [...new Set(wanted.map(({ name }) => text(name)))].flatMap((name) => {
-    const service = evidence.lookup.get('Service', metadata.namespace, name);
+    const service = evidence.lookup.old.get('Service', metadata.namespace, name);
     if (!service) return notFound('Service', metadata.namespace, name, 'service.name', evidence.lookup);
     const ports = wanted.filter((each) => each.name === name).map(({ port }) => text(port?.number ?? port?.name));
     return through(service, [...unknownPorts(service, ports), ...diagnoseService(service, evidence)]);

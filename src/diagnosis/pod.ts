@@ -21,7 +21,7 @@ const harmless =
 function isMended(event: Event, pod: Pod, { lookup }: Evidence): boolean {
   if (mendedReference(eventMessage(event), pod, lookup)) return true;
   // The kubelet updates no status while it pulls, so only an Event shows that it got past volumes and sandbox.
-  return lookup
+  return lookup.old
     .events(pod)
     .some((other) => /^Pull(ing|ed)$/.test(text(other.reason)) && lastSeen(other) > lastSeen(event));
 }
@@ -34,7 +34,7 @@ function currentWarnings(pod: Pod, evidence: Evidence): Cause[] {
     isTrue(pod, 'PodReadyToStartContainers') ||
     !isStarting ||
     containers.some(({ state }) => !/^(ContainerCreating|PodInitializing|)$/.test(text(state?.waiting?.reason)));
-  const events = currentEvents(evidence.lookup.warnings(pod), Math.max(0, ...starts)).filter((event) => {
+  const events = currentEvents(evidence.lookup.old.warnings(pod), Math.max(0, ...starts)).filter((event) => {
     const reason = text(event.reason);
     if (toldByStatus.test(reason) && (isPastSetup || reason !== 'Failed')) return false;
     if (/Mount|Volume|SandBox|Network/.test(reason) && isPastSetup) return false;

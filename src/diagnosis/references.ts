@@ -55,10 +55,10 @@ export function notFound(
   field: string,
   lookup: Lookup,
 ): Cause[] {
-  if (lookup.get(kind, namespace, name) !== null) return [];
+  if (lookup.old.get(kind, namespace, name) !== null) return [];
   const hint = suggestion(
     name,
-    lookup.survey(kind, namespace).map((other) => other.name),
+    lookup.old.survey(kind, namespace).map((other) => other.name),
   );
   const [key = '', parent] = field.split('.').reverse();
   return [fault(`${kind}NotFound`, `${kind} "${name}" not found`, { hint, culprit: { key, parent, value: name } })];
@@ -69,7 +69,7 @@ export const keysOf = ({ data, binaryData, stringData }: KubeObject) =>
   [data, binaryData, stringData].flatMap((map) => Object.keys(record(map)));
 
 function broken({ kind, name, field, keys }: Reference, namespace: string | undefined, lookup: Lookup): Cause[] {
-  const object = lookup.get(kind, namespace, name);
+  const object = lookup.old.get(kind, namespace, name);
   if (!object) return notFound(kind, namespace, name, field, lookup);
   const present = keysOf(object);
   return keys
@@ -96,7 +96,7 @@ export function mendedReference(message: string, { metadata }: KubeObject, looku
       /find key (?<key>\S+) in (?<kind>Secret|ConfigMap) [^/]+\/(?<name>\S+)/.exec(message)
     )?.groups ?? {};
   const spelt = kind?.toLowerCase() === 'secret' ? 'Secret' : 'ConfigMap';
-  const object = name && lookup.get(spelt, metadata.namespace, name);
+  const object = name && lookup.old.get(spelt, metadata.namespace, name);
   if (!object || (key && !keysOf(object).includes(key))) return undefined;
   return `${key ? `key "${key}" of ` : ''}${spelt} "${name}"`;
 }

@@ -10,7 +10,7 @@ import { unmatchedLabel } from './labels.ts';
 /** The node of a Pod, when that is what is wrong. */
 export function nodeTrouble({ spec, status }: Pod, lookup: Lookup): Cause[] {
   const name = text(spec?.nodeName);
-  const node = name ? lookup.get('Node', undefined, name) : undefined;
+  const node = name ? lookup.old.get('Node', undefined, name) : undefined;
   if (node === null && items(status?.containerStatuses).length === 0 && items(status?.conditions).length === 0) {
     return [remark('NodeNotFound', `its node "${name}" does not exist`, { culprit: { key: 'nodeName', value: name } })];
   }
@@ -31,7 +31,7 @@ function requiredLabels({ spec }: Pod): Record<string, unknown> {
 
 /** What the Pod asks for, where the scheduler only says that it is not to be had. */
 function demand(pod: Pod, reported: string, lookup: Lookup): Pick<Cause, 'hint' | 'culprit'> | undefined {
-  const nodeLabels = () => lookup.survey('Node', undefined).map(({ labels }) => labels);
+  const nodeLabels = () => lookup.old.survey('Node', undefined).map(({ labels }) => labels);
   const selector = reported.includes('node affinity/selector') ? requiredLabels(pod) : {};
   const unmatched = Object.keys(selector).length > 0 && unmatchedLabel(selector, nodeLabels());
   if (unmatched) {
@@ -61,7 +61,7 @@ export const diagnoseScheduling: Diagnoser<Pod> = (pod, { lookup }) => {
   const condition = conditionOf(pod, 'PodScheduled');
   if (condition?.status === 'False') return [unschedulable(pod, condition.message || condition.reason, lookup)];
   const event = latest(
-    lookup.warnings(pod).filter(({ reason }) => reason === 'FailedScheduling'),
+    lookup.old.warnings(pod).filter(({ reason }) => reason === 'FailedScheduling'),
     lastSeen,
   );
   if (event) return [unschedulable(pod, eventMessage(event), lookup)];

@@ -25,9 +25,9 @@ export function screenFor(
   { lookup, revealSecrets }: Evidence,
 ): Screen {
   const names = secretsOf(spec);
-  const secrets = names.map((name) => lookup.get('Secret', metadata.namespace, name));
+  const secrets = names.map((name) => lookup.old.get('Secret', metadata.namespace, name));
   const unread = names[secrets.indexOf(undefined)];
-  if (unread && lookup.pending) return { masked: nothing, output: nothing };
+  if (unread && lookup.old.pending) return { masked: nothing, output: nothing };
   const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
   const masked = (text: string) => mask(text, values);
   if (!unread || revealSecrets) return { masked, output: masked };

@@ -52,7 +52,7 @@ export function absentSubPaths({ spec, metadata }: Pod, lookup: Lookup): Cause[]
       : (['Secret', secret?.secretName] as const);
     const value = text(subPath);
     const object =
-      value && source && !(configMap ?? secret)?.items && lookup.get(kind, metadata.namespace, text(source));
+      value && source && !(configMap ?? secret)?.items && lookup.old.get(kind, metadata.namespace, text(source));
     if (!object || keysOf(object).includes(value)) return [];
     return remark(
       `${kind}KeyNotFound`,

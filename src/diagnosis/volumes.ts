@@ -29,7 +29,7 @@ function misfit({ metadata, spec, status }: Volume, claim: Claim): string | unde
 }
 
 export const volumesOfClass = (name: string, lookup: Lookup) =>
-  lookup.list('PersistentVolume', undefined)?.filter(({ spec }) => text(spec?.storageClassName) === name) ?? [];
+  lookup.old.list('PersistentVolume', undefined)?.filter(({ spec }) => text(spec?.storageClassName) === name) ?? [];
 
 /** For a claim that nothing provisions: why no volume of its class fits. `undefined` if there is none to judge by. */
 export function unfitVolumes(claim: Claim, lookup: Lookup): Cause[] | undefined {

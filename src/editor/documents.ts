@@ -4,7 +4,7 @@ import type { ContainerRun } from '../cluster/requests.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
 import { findType, wellKnownTypes, type KindName } from '../kubernetes/kinds.ts';
 import { groupKind, refOf } from '../kubernetes/object.ts';
-import { without } from '../report/hidden-fields.ts';
+import { without } from '../kubernetes/field-path.ts';
 import { objectsYaml } from '../report/objects.ts';
 import { printable } from '../text/printable.ts';
 import { firstFew } from '../text/words.ts';
@@ -49,7 +49,7 @@ async function logs({ wait, resource, cause }: Row, options: BrowseOptions): Pro
 /** The row's resource or, for a cause, the object at the end of its path. */
 function yaml({ wait, resource, cause }: Row, options: BrowseOptions): Reading {
   const { access } = wait!;
-  const [culpritKind, culpritName] = cause?.paths[0]?.at(-1)?.split('/') ?? [];
+  const { kind: culpritKind, name: culpritName } = cause?.paths[0]?.at(-1) ?? {};
   const kind: KindName = culpritKind ? { kind: culpritKind } : resource!;
   const name = culpritName ?? resource!.name;
   async function read(): Promise<string> {

@@ -15,6 +15,8 @@ type Typed<T> = KubeObject & Wire<Omit<T, 'apiVersion' | 'kind' | 'metadata'>>;
 /** The built-in kinds that rules and diagnosis look up. */
 export interface Api {
   ConfigMap: Typed<k8s.V1ConfigMap>;
+  ControllerRevision: Typed<k8s.V1ControllerRevision>;
+  CronJob: Typed<k8s.V1CronJob>;
   DaemonSet: Typed<k8s.V1DaemonSet>;
   Deployment: Typed<k8s.V1Deployment>;
   EndpointSlice: Typed<k8s.V1EndpointSlice>;

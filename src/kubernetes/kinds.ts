@@ -42,6 +42,7 @@ export const wellKnownTypes: readonly ResourceType[] = [
     'StatefulSet statefulsets sts',
     'DaemonSet daemonsets ds',
     'ReplicaSet replicasets rs',
+    'ControllerRevision controllerrevisions',
   ]),
   ...served('batch/v1', true, ['Job jobs', 'CronJob cronjobs cj']),
   ...served('autoscaling/v2', true, ['HorizontalPodAutoscaler horizontalpodautoscalers hpa']),

@@ -23,7 +23,7 @@ export const podSelectorOf = ({ spec }: Service) => ({ matchLabels: spec?.select
 
 export const workloadsIn = (namespace: string | undefined, lookup: Lookup): KubeObject[] =>
   (['Deployment', 'StatefulSet', 'DaemonSet'] as const).flatMap(
-    (kind): KubeObject[] => lookup.list(kind, namespace) ?? [],
+    (kind): KubeObject[] => lookup.old.list(kind, namespace) ?? [],
   );
 
 /** The workloads whose Pods a Service would select. */
@@ -45,7 +45,7 @@ function endpointsOf(service: Service, lookup: Lookup): ServicePort[][] | undefi
   const { namespace, name } = service.metadata;
   const portsWith = (has: (port: ServicePort, target: string) => boolean) =>
     items(service.spec?.ports).filter((port) => !targetName(port) || has(port, targetName(port)!));
-  const slices = lookup.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
+  const slices = lookup.old.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
   if (slices) {
     return slices.flatMap((slice) => {
       const ports = portsWith((port) => items(slice.ports).some((other) => text(other.name) === text(port.name)));
@@ -54,8 +54,8 @@ function endpointsOf(service: Service, lookup: Lookup): ServicePort[][] | undefi
         .map(() => ports);
     });
   }
-  if (lookup.pending) return undefined;
-  return lookup
+  if (lookup.old.pending) return undefined;
+  return lookup.old
     .list('Pod', namespace, podSelectorOf(service))
     ?.filter((pod) => isTrue(pod, 'Ready') && !isTerminating(pod))
     .map((pod) => portsWith((_, target) => portNamesOf(pod).includes(target)));

@@ -37,7 +37,7 @@ export const autoscaler: Rule<Api['HorizontalPodAutoscaler']> = (object, { looku
 
   const { kind, name } = spec?.scaleTargetRef ?? {};
   const readable = kind === 'Deployment' || kind === 'StatefulSet' || kind === 'ReplicaSet';
-  const target = readable ? lookup.get(kind, metadata.namespace, text(name)) : undefined;
+  const target = readable ? lookup.old.get(kind, metadata.namespace, text(name)) : undefined;
   const replicas = target
     ? Math.max(count(target.status?.readyReplicas), count(target.status?.availableReplicas))
     : count(status?.currentReplicas);

@@ -49,7 +49,7 @@ function outgoing(pod: Pod, { name, spec, status }: PodContainer, { lookup }: Co
   const isReplaced = (event: Event) =>
     text(event.message).startsWith(`Container ${name} definition changed`) &&
     time(event.lastTimestamp) >= time(status.state?.running?.startedAt);
-  if (!status.state?.running || !lookup.events(pod).some(isReplaced)) return undefined;
+  if (!status.state?.running || !lookup.old.events(pod).some(isReplaced)) return undefined;
   const message = `container "${name}" still runs "${text(status.image)}", and is being stopped to run "${text(spec.image)}"`;
   return progressing('on its old image', { reason: 'ImageChanged', message });
 }

@@ -34,7 +34,7 @@ export function fateOf(
   const reference = controllerOf(pod);
   const kind = podOwners.find((each) => each === reference?.kind);
   if (!reference || !kind) return 'unknown';
-  const owner = lookup.get(kind, pod.metadata.namespace, reference.name);
+  const owner = lookup.old.get(kind, pod.metadata.namespace, reference.name);
   if (owner === undefined) return 'unknown';
   if (owner === null || owner.metadata.uid !== reference.uid || isTerminating(owner)) return 'replaced';
 

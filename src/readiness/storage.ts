@@ -11,13 +11,13 @@ export function awaitsConsumer(claim: Claim, lookup: Lookup): boolean {
   const name = text(claim.spec?.storageClassName);
   if (!name || claim.spec?.volumeName || claim.metadata.annotations?.['volume.kubernetes.io/selected-node'])
     return false;
-  const storageClass = lookup.get('StorageClass', undefined, name);
+  const storageClass = lookup.old.get('StorageClass', undefined, name);
   if (storageClass !== undefined) return storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
-  return !lookup.pending && lookup.events(claim).some(({ reason }) => reason === 'WaitForFirstConsumer');
+  return !lookup.old.pending && lookup.old.events(claim).some(({ reason }) => reason === 'WaitForFirstConsumer');
 }
 
 export function consumersOf({ metadata }: Claim, lookup: Lookup): Api['Pod'][] | undefined {
-  return lookup
+  return lookup.old
     .list('Pod', metadata.namespace)
     ?.filter((pod) => !isFinishedPod(pod) && claimNames(pod).includes(metadata.name));
 }

@@ -1,17 +1,10 @@
+import type { Finding } from './finding.ts';
+import type { Memory } from './memory.ts';
 import type { Condition } from '../kubernetes/conditions.ts';
 import { numeric } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import type { State } from './state.ts';
-
-/** What an object says of itself about why it is not ready. */
-export interface Finding {
-  reason: string;
-  message: string;
-  hint?: string;
-  /** Milliseconds, by the cluster's clock. */
-  since?: number;
-}
 
 export interface Verdict {
   state: State;
@@ -33,8 +26,11 @@ export interface Context {
   drained: boolean;
   /** Whether the object was named by itself, outside a manifest or a set. */
   alone: boolean;
-  /** Whether the object's missed progress deadline was already there when the wait began. */
-  inheritedDeadline: boolean;
+  memory: Memory;
+  /** The object as its file declares it, if the two must match. */
+  declared?: KubeObject;
+  /** Each must be what every container of its repository runs. */
+  images: readonly string[];
 }
 
 export type Rule<T extends KubeObject = KubeObject> = (object: T, context: Context) => Verdict;

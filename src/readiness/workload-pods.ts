@@ -33,7 +33,7 @@ function split(pods: Pod[], isCurrent: (pod: Pod) => boolean): WorkloadPods {
 function deploymentPods(deployment: KubeObject, selected: Pod[], lookup: Lookup): WorkloadPods {
   const { name, namespace, uid } = deployment.metadata;
   const sets =
-    lookup.list('ReplicaSet', namespace, selectorOf(deployment))?.filter((set) => ownerUid(set) === uid) ?? [];
+    lookup.old.list('ReplicaSet', namespace, selectorOf(deployment))?.filter((set) => ownerUid(set) === uid) ?? [];
   const owners = new Set([uid, ...sets.map((set) => set.metadata.uid)]);
   const pods = selected.filter((pod) => {
     const owner = controllerOf(pod);
@@ -73,7 +73,7 @@ function isWanted(workload: KubeObject, pod: Pod): boolean {
 
 /** The Pods that match a workload's selector, be they its own or not. */
 export const selectedPods = (workload: KubeObject, lookup: Lookup) =>
-  lookup.list('Pod', workload.metadata.namespace, selectorOf(workload)) ?? [];
+  lookup.old.list('Pod', workload.metadata.namespace, selectorOf(workload)) ?? [];
 
 /** The Pods of a Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job; none if unreadable. */
 export function podsOf(workload: KubeObject, lookup: Lookup): WorkloadPods {

@@ -48,7 +48,7 @@ export function missedDeadline(object: KubeObject): Condition | undefined {
   return condition?.reason === 'ProgressDeadlineExceeded' ? condition : undefined;
 }
 
-export const deployment = workload<Api['Deployment']>((object, { inheritedDeadline }) => {
+export const deployment = workload<Api['Deployment']>((object, { memory }) => {
   const { spec, status } = object;
   const desired = desiredReplicas(object);
   const toUpdate = desired - count(status?.updatedReplicas);
@@ -59,7 +59,9 @@ export const deployment = workload<Api['Deployment']>((object, { inheritedDeadli
     return blocked(verdict.summary, { reason: 'DeploymentPaused', message: 'the rollout is paused', hint });
   }
   const deadline = missedDeadline(object);
-  return deadline ? (inheritedDeadline ? blocked : failed)(verdict.summary, quote(deadline)) : verdict;
+  return deadline
+    ? (memory.inheritedDeadline !== undefined ? blocked : failed)(verdict.summary, quote(deadline))
+    : verdict;
 });
 
 export const replicaSet = workload<Api['ReplicaSet']>((object) =>

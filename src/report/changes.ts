@@ -1,8 +1,9 @@
-import { sameness } from '../diagnosis/cause.ts';
+import { causeId } from '../diagnosis/cause.ts';
 import { printable } from '../text/printable.ts';
 import { duration } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
-import { causeLine, connectionLine, nameOf } from './wording.ts';
+import { causeLine } from './causes/line.ts';
+import { connectionLine, nameOf } from './wording.ts';
 
 interface ResourceChange {
   /** Absent for a resource that has joined. */
@@ -12,7 +13,7 @@ interface ResourceChange {
 }
 
 const gist = ({ state, summary, causes }: Resource) =>
-  [state, summary, ...causes.map((cause) => sameness(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
+  [state, summary, ...causes.map((cause) => causeId(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
 
 /** The resources that anything has happened to between two snapshots. */
 export function touchedBetween(before: Snapshot | undefined, { resources }: Snapshot): ResourceChange[] {

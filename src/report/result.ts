@@ -1,6 +1,7 @@
+import { describeCause } from './causes/describe.ts';
 import { refOf, type KubeObject } from '../kubernetes/object.ts';
 import type { LocatedCause, Resource, Snapshot } from '../wait/snapshot.ts';
-import { without } from './hidden-fields.ts';
+import { without } from '../kubernetes/field-path.ts';
 import type { Progress, Result, ResultCause, ResultResource } from './result-format.ts';
 import { connectionLine } from './wording.ts';
 
@@ -10,11 +11,10 @@ export interface ResultOptions {
   hide?: string[][];
 }
 
-function resultCause(
-  { reason, message, paths, logs, hint, since, location }: LocatedCause,
-  { kind, name, lacking }: Resource,
-): ResultCause {
-  const objects = [...new Set(paths.flat())];
+function resultCause(cause: LocatedCause, { kind, name, lacking }: Resource): ResultCause {
+  const { paths, logs, since, location } = cause;
+  const { reason, message, hint } = describeCause(cause);
+  const objects = [...new Set(paths.flat().map((step) => refOf(step.kind, step.name)))];
   return {
     reason,
     message,

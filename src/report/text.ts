@@ -1,9 +1,10 @@
 import { sameness } from '../diagnosis/cause.ts';
 import type { State } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
-import { firstFew } from '../text/words.ts';
+import { firstFew, sentence } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
-import { causeLine, connectionLine, headline, holdLine, nameOf, notReady, sentence } from './wording.ts';
+import { causeLine } from './causes/line.ts';
+import { connectionLine, headline, holdLine, nameOf, notReady } from './wording.ts';
 
 /** Colours a part of the report. */
 export type Paint = (role: State | 'faint' | 'strong', text: string) => string;

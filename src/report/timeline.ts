@@ -1,7 +1,8 @@
 import type { State } from '../readiness/state.ts';
 import { duration } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
-import { causeLine, headline, nameOf } from './wording.ts';
+import { causeLine } from './causes/line.ts';
+import { headline, nameOf } from './wording.ts';
 
 /** A time in one state. `from` and `to` are shares of the whole wait. */
 export interface Span {

@@ -1,37 +1,13 @@
 // The phrases that every view of a wait shares. What they return is one printable line.
 import { refOf } from '../kubernetes/object.ts';
-import type { Cause } from '../diagnosis/cause.ts';
 import { compareStates } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
-import { duration, firstFew } from '../text/words.ts';
+import { duration, firstFew, sentence } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
-
-export const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** `deployment/web`, after its namespace where the wait spans several. */
 export function nameOf({ kind, name, namespace }: Resource, snapshot: Pick<Snapshot, 'namespace'>): string {
   return printable(`${refOf(kind, name)}${namespace && namespace !== snapshot.namespace ? ` -n ${namespace}` : ''}`);
-}
-
-const nouns: Record<string, string> = { pod: 'Pods', pvc: 'claims', node: 'Nodes' };
-
-/** Whom a cause befell: `pod/db-0 > pvc/data-db-0`, or `3 Pods > node/n1`. Empty for the resource itself. */
-export function pathOf({ paths }: Cause): string {
-  const steps = (paths[0] ?? []).map((step, depth) => {
-    const { size } = new Set(paths.map((path) => path[depth]));
-    const kind = step.slice(0, step.indexOf('/'));
-    return size === 1 ? step : `${size} ${nouns[kind] ?? `${kind}s`}`;
-  });
-  return printable(steps.join(' > '));
-}
-
-/** A cause in full. Its age is given if `clusterTime` is. */
-export function causeLine(cause: Cause, clusterTime?: number): string {
-  const { message, hint, since } = cause;
-  const path = pathOf(cause);
-  const age =
-    since && clusterTime ? ` (for ${duration(Math.max(1, Math.round((clusterTime - since) / 1000)) * 1000)})` : '';
-  return printable(`${path && `${path}: `}${hint ? `${sentence(message + age)} ${hint}` : message + age}`);
 }
 
 /** The resources that are not ready, the worst first. */

@@ -2,7 +2,7 @@ import { isatty } from 'node:tty';
 import { findSaved } from '../definition/saved.ts';
 import type { Definition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
-import { parseFieldPath } from '../report/hidden-fields.ts';
+import { parseFieldPath } from '../kubernetes/field-path.ts';
 import { objectsYaml } from '../report/objects.ts';
 import { exitCode, toResult, type ResultOptions } from '../report/result.ts';
 import { textReport } from '../report/text.ts';
@@ -10,9 +10,10 @@ import { printable, printableJson } from '../text/printable.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { startWait, type StartOptions } from '../wait/start.ts';
 import type { Values } from './arguments.ts';
-import { paintFor } from './colours.ts';
+import { paintFor } from '../report/colours.ts';
 import { accessOptionsOf } from './definition.ts';
-import { loggedProgress, redrawnProgress, type Progress } from './progress.ts';
+import { loggedProgress, type Progress } from '../report/progress-log.ts';
+import { redrawnProgress } from './progress.ts';
 
 /** Runs waits as the flags ask, with progress on standard error and reports on standard output. */
 export class Runner {

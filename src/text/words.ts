@@ -40,3 +40,5 @@ export const lastLines = (text: string, most: number) =>
     .split(/\r?\n/)
     .filter((line) => line.trim())
     .slice(-most);
+
+export const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);

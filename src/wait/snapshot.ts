@@ -1,3 +1,6 @@
+import type { Declared } from '../definition/manifest.ts';
+import type { Field } from '../kubernetes/field-path.ts';
+import type { ObjectRef } from '../kubernetes/ref.ts';
 import type { Cause } from '../diagnosis/cause.ts';
 import type { Location } from '../input/outline.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
@@ -12,6 +15,8 @@ export type Mode = 'wait' | 'query' | 'monitor' | 'inspect';
 export interface LocatedCause extends Cause {
   /** The line at fault in the resource's manifest, or else the line of its name. */
   location?: Location;
+  /** Where each of its fields stands, of those that a file of the wait sets. */
+  places: { field: Field; location: Location }[];
 }
 
 export interface StateChange {
@@ -24,6 +29,7 @@ export interface StateChange {
 export interface Resource {
   /** Stable, and unique within a wait. */
   id: string;
+  ref: ObjectRef;
   apiVersion: string;
   kind: string;
   namespace?: string;
@@ -39,8 +45,8 @@ export interface Resource {
   lacking?: number;
   /** Where its name stands in a manifest. */
   location?: Location;
-  /** Its images differ from its manifest's. */
-  drifted?: boolean;
+  /** What its file or release declares. It holds a Secret's values, so it is not to be shown as it is. */
+  declared?: Declared;
   /** Secret values are hidden, unless the wait reveals them. */
   object?: KubeObject;
 }
@@ -53,6 +59,8 @@ export type ConnectionState =
 /** A wait at one moment. Everything that shows a wait derives from this. Its text comes from users and the cluster. */
 export interface Snapshot {
   mode: Mode;
+  /** What all targets wait for, as it was written: `ready`, `delete` or another. Absent if they differ. */
+  goal?: string;
   /** Absent while it runs. */
   outcome?: Outcome;
   /** Present with the outcome `error`. */

@@ -20,11 +20,12 @@ const packagesOf = {
   'kube-scheduler': kubernetes,
   kubectl: kubernetes,
   helm: ['kubernetes-helm=4.2.0'],
+  helm3: ['kubernetes-helm=3.19'],
   openssl: ['openssl=3.6.5'],
   node: ['nodejs=22.22.3'],
 };
 
-const cache = resolve(
+export const cache = resolve(
   process.env.KUBEREADY_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kubeready'),
 );
 
@@ -41,7 +42,7 @@ export function exitOnMissingPrerequisite() {
 
 /** The path of a pinned program from conda-forge, which is installed on first use. */
 export async function tool(name) {
-  return join(await environment(packagesOf[name]), 'bin', name);
+  return join(await environment(packagesOf[name]), 'bin', name.replace(/\d+$/, ''));
 }
 
 /** The command line of code-server. Its own launcher takes whichever Node is on PATH, and splits paths at spaces. */
@@ -52,7 +53,7 @@ export async function codeServer(version = newestEditor) {
 
 export async function chromium() {
   const find = () => ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
-  if (!find()) await installChromium();
+  if (!find()) await installWithApt('chromium');
   if (find()) return find();
   throw new MissingPrerequisite('Chromium is not on PATH. Install it, for example with: sudo apt-get install chromium');
 }
@@ -73,17 +74,19 @@ function isExecutable(path) {
   }
 }
 
-async function installChromium() {
+/** Does nothing where there is no apt, so the caller must look for what it needs afterwards. */
+export async function installWithApt(...packages) {
   if (!findOnPath('apt-get')) return;
-  console.error('Installing Chromium with apt');
-  const install = 'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qqy chromium';
+  console.error(`Installing ${packages.join(', ')} with apt`);
+  const install = `apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -qqy --no-install-recommends ${packages.join(' ')}`;
   const [program, ...args] = [...(process.getuid() === 0 ? [] : ['sudo', '--non-interactive']), 'sh', '-c', install];
   await run(program, args, { maxBuffer: Infinity }).catch((error) => console.error(error.stderr?.trim()));
 }
 
 const environments = new Map();
 
-function environment(packages) {
+/** The folder that holds these packages of conda-forge, which are installed on first use. They may include flags. */
+export function environment(packages) {
   const link = join(cache, packages.join('_').replaceAll('=', '-'));
   if (!environments.has(link)) environments.set(link, existsSync(link) ? link : install(packages, link));
   return environments.get(link);

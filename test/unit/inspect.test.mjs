@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { parseFieldPath } from '../../src/report/hidden-fields.ts';
+import { parseFieldPath } from '../../src/kubernetes/field-path.ts';
 import { toResult } from '../../src/report/result.ts';
 import { textReport } from '../../src/report/text.ts';
 import { judged, placed } from '../support/dumps.mjs';

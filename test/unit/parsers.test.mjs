@@ -6,7 +6,7 @@ import { parseReference } from '../../src/definition/names.ts';
 import { planWait } from '../../src/definition/plan.ts';
 import { InputError } from '../../src/input/error.ts';
 import { matchesLabels, parseFieldSelector, parseLabelSelector, selectorText } from '../../src/kubernetes/selector.ts';
-import { parseFieldPath, without } from '../../src/report/hidden-fields.ts';
+import { parseFieldPath, without } from '../../src/kubernetes/field-path.ts';
 import { parseArguments } from '../../src/terminal/arguments.ts';
 import { duration } from '../../src/text/words.ts';
 import { pod, podStatus } from '../support/objects.mjs';

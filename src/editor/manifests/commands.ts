@@ -32,8 +32,7 @@ function filesRequest(mode: WaitRequest['mode'], uris: Uri[]): WaitRequest {
 function followSave(waits: Waits, path: string): void {
   for (const target of waits.running.flatMap(({ fileTargets }) => fileTargets)) {
     const old = target.declared!;
-    if (old.source!.locate().path === path)
-      target.declared = declaredIn(path)?.find((each) => isSame(each, old)) ?? old;
+    if (old.source!.name.path === path) target.declared = declaredIn(path)?.find((each) => isSame(each, old)) ?? old;
   }
 }
 

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Diagnostic, DiagnosticSeverity, languages, Uri, workspace, type Disposable } from 'vscode';
 import type { Declared } from '../../definition/manifest.ts';
-import { imageDrift } from '../../diagnosis/drift.ts';
+import { describeCause } from '../../report/causes/describe.ts';
 import type { Location } from '../../input/outline.ts';
-import { causeLine, nameOf } from '../../report/wording.ts';
+import { causeLine } from '../../report/causes/line.ts';
+import { nameOf } from '../../report/wording.ts';
 import { inertLines } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import type { Waits } from '../waits/waits.ts';
@@ -14,13 +15,13 @@ const isSamePlace = (a?: Location, b?: Location) => a?.line === b?.line && a?.co
 
 /** Its faults, placed in the file as it is now, which may have been edited since the wait read it. */
 function problemsOf({ resource, wait }: Located, declared: Declared[]): Diagnostic[] {
-  const { state, summary, causes, drifted, object } = resource;
+  const { state, summary, causes } = resource;
   // What is merely on its way is no problem while there is still time.
   const isTroubled = state !== 'ready' && (state !== 'progressing' || wait.snapshot.outcome === 'timeout');
-  const own = (isTroubled || drifted) && declared.find((each) => isSame(each, resource));
+  const own = isTroubled && declared.find((each) => isSame(each, resource));
   if (!own || !own.source) return [];
-  const { source, images } = own;
-  const ownPlace = source.locate();
+  const { source } = own;
+  const ownPlace = source.name;
 
   const problem = (place: Location, isError: boolean, code: string, line: string, logs: string[] = []) => {
     const message = inertLines([`${nameOf(resource, wait.snapshot)}: ${line}`, ...logs.map((log) => `| ${log}`)]);
@@ -31,20 +32,19 @@ function problemsOf({ resource, wait }: Located, declared: Declared[]): Diagnost
     });
   };
   const faults = causes.flatMap((cause) => {
-    const place = source.locate(cause.culprit);
+    const place = (cause.fields?.[0] && source.find(cause.fields[0].path)) ?? ownPlace;
     const isEditedAway = isSamePlace(place, ownPlace) && !isSamePlace(cause.location, resource.location);
     // A running wait will see for itself whether the edit mends it.
     if (isEditedAway && !wait.isRunning) return [];
-    return problem(place, cause.blocking || state === 'failed', cause.reason, causeLine(cause), cause.logs);
+    return problem(
+      place,
+      cause.blocking || state === 'failed',
+      describeCause(cause).reason,
+      causeLine(cause),
+      cause.logs,
+    );
   });
-  const drifts = [...(drifted && object ? images : [])].flatMap(([container, value]) => {
-    const note = imageDrift(object!, new Map([[container, value]]));
-    return note ? problem(source.locate({ key: 'image', value }), false, 'NotApplied', note) : [];
-  });
-  return [
-    ...(!isTroubled ? [] : causes.length > 0 ? faults : [problem(ownPlace, state === 'failed', state, summary)]),
-    ...drifts,
-  ];
+  return [...(!isTroubled ? [] : causes.length > 0 ? faults : [problem(ownPlace, state === 'failed', state, summary)])];
 }
 
 export function registerProblems(waits: Waits): Disposable[] {
@@ -55,7 +55,7 @@ export function registerProblems(waits: Waits): Disposable[] {
     for (const path of paths) if (!files.has(path)) collection.delete(Uri.file(path));
     paths = new Set(files.keys());
     for (const [path, located] of files) {
-      const isClean = located.every(({ resource }) => resource.state === 'ready' && !resource.drifted);
+      const isClean = located.every(({ resource }) => resource.state === 'ready');
       const declared = isClean ? [] : declaredIn(path);
       // While a file does not parse, the editor moves the old underlines along with the text.
       if (declared)

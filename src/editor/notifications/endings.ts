@@ -1,14 +1,7 @@
 import type { Disposable } from 'vscode';
-import {
-  causeLine,
-  connectionLine,
-  headline,
-  holdLine,
-  nameOf,
-  notReady,
-  notReadyNames,
-  sentence,
-} from '../../report/wording.ts';
+import { causeLine } from '../../report/causes/line.ts';
+import { connectionLine, headline, holdLine, nameOf, notReady, notReadyNames } from '../../report/wording.ts';
+import { sentence } from '../../text/words.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import { showError } from '../command.ts';
 import { notifies } from '../settings.ts';
@@ -32,13 +25,11 @@ function whatIsWrong(snapshot: Snapshot): string {
 function tellEnding(wait: Wait): void {
   const { snapshot } = wait;
   if (snapshot.error?.isBadInput) return showError(snapshot.error.message);
-  const drifted = snapshot.resources.find((resource) => resource.drifted);
   const isBad = endedBadly(snapshot);
-  if (snapshot.outcome === 'cancelled' || !notifies(isBad || drifted ? 'bad' : 'good')) return;
+  if (snapshot.outcome === 'cancelled' || !notifies(isBad ? 'bad' : 'good')) return;
   // The note on it comes after the resource's others.
-  const drift = drifted ? `${nameOf(drifted, snapshot)}: ${drifted.notes.at(-1)}` : '';
-  const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot), drift];
-  const severity = isBad && snapshot.outcome !== 'timeout' ? 'Error' : isBad || drifted ? 'Warning' : 'Information';
+  const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot)];
+  const severity = isBad && snapshot.outcome !== 'timeout' ? 'Error' : isBad ? 'Warning' : 'Information';
   notify(severity, wait, sentences, ['showReport', 'requery', 'waitAgain']);
 }
 

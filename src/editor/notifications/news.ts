@@ -1,6 +1,7 @@
 import { touchedBetween } from '../../report/changes.ts';
-import { causeLine, nameOf, sentence } from '../../report/wording.ts';
-import { firstFew } from '../../text/words.ts';
+import { causeLine } from '../../report/causes/line.ts';
+import { nameOf } from '../../report/wording.ts';
+import { firstFew, sentence } from '../../text/words.ts';
 import type { Resource, Snapshot } from '../../wait/snapshot.ts';
 
 const isStuck = ({ state }: Resource) => state === 'blocked' || state === 'failed' || state === 'missing';

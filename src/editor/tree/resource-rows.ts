@@ -1,6 +1,8 @@
+import { describeCause } from '../../report/causes/describe.ts';
 import { Uri, type Command } from 'vscode';
 import type { Location } from '../../input/outline.ts';
-import { causeLine, nameOf, pathOf } from '../../report/wording.ts';
+import { causeLine, pathOf } from '../../report/causes/line.ts';
+import { nameOf } from '../../report/wording.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
 import { containersOf } from '../documents.ts';
 import { stateLook } from '../icons.ts';
@@ -20,7 +22,8 @@ const open = (location?: Location): Command | undefined =>
 
 /** The cause, then its hint and its container's last words, which a narrow view would cut off its end. */
 function causeRows(id: string, wait: Wait, resource: Resource, cause: LocatedCause): Row[] {
-  const { message, hint, logs = [], container, location } = cause;
+  const { message, hint } = describeCause(cause);
+  const { logs = [], container, location } = cause;
   const shared = {
     tooltip: [causeLine(cause, wait.snapshot.clusterTime), ...logs.map((line) => `| ${line}`)],
     tags: ['cause', container && 'logs', resource.object && 'yaml'],

@@ -1,5 +1,6 @@
 import type { State } from '../state.ts';
-import { blocked, progressing, type Finding, type Verdict } from '../verdict.ts';
+import { blocked, progressing, type Verdict } from '../verdict.ts';
+import type { Finding } from '../finding.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 
 export type CustomRule = (object: KubeObject) => Verdict;

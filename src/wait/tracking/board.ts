@@ -1,3 +1,4 @@
+import { Redactor } from '../../text/redactor.ts';
 import type { Store } from '../../cluster/store.ts';
 import type { UserRule } from '../../readiness/rules.ts';
 import type { Mode } from '../snapshot.ts';
@@ -30,6 +31,7 @@ export class Board {
   hasDropped = false;
   hasFailed = false;
   members = 0;
+  readonly redactor = new Redactor();
   readonly notes = new Set<string>();
   /** Work that finds out which resources there are. It goes first. */
   readonly staleSets = new Set<{ update(): void }>();

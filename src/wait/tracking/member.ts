@@ -2,7 +2,8 @@ import { Need } from '../../cluster/store.ts';
 import type { Target } from '../../definition/targets.ts';
 import { diagnoseAbsence } from '../../diagnosis/absence.ts';
 import { remark, type Cause } from '../../diagnosis/cause.ts';
-import { imageDrift } from '../../diagnosis/drift.ts';
+import { remember, type Memory } from '../../readiness/memory.ts';
+import { applyRule } from '../../readiness/rules.ts';
 import { explain } from '../../diagnosis/explain.ts';
 import type { ResourceType } from '../../kubernetes/kinds.ts';
 import { controllerOf, groupKind, idOf, isTerminating, type KubeObject } from '../../kubernetes/object.ts';
@@ -11,7 +12,6 @@ import { isDecidedJob } from '../../readiness/job.ts';
 import { judge, wantsDeletion } from '../../readiness/judge.ts';
 import { fateOf, isOutgoingPod } from '../../readiness/replacement.ts';
 import { failed, missing, progressing, ready, terminating, type Verdict } from '../../readiness/verdict.ts';
-import { missedDeadline } from '../../readiness/workloads.ts';
 import type { Board } from './board.ts';
 import { Cell, type Standing } from './cell.ts';
 import { StoreLookup } from './store-lookup.ts';
@@ -43,7 +43,7 @@ export class Member extends Cell {
   #object?: KubeObject;
   #firstUid?: string;
   /** The missed progress deadline that was there when the wait began, for as long as it stays. */
-  #inheritedDeadline?: string;
+  #memory: Memory = {};
   /** The uid of a Pod that its owner has replaced. */
   #excusedUid?: string;
 
@@ -81,9 +81,13 @@ export class Member extends Cell {
     this.#object = keepsResult ? withoutDeletion(next) : next;
     this.isGone = isGone;
     this.#firstUid ??= next?.metadata.uid;
-    const deadline = next && missedDeadline(next)?.message;
-    if (isFirstRead && (mode === 'wait' || mode === 'monitor')) this.#inheritedDeadline = deadline;
-    else if (deadline !== this.#inheritedDeadline) this.#inheritedDeadline = undefined;
+    if (next)
+      this.#memory = remember(this.#memory, next, {
+        now: this.board.now,
+        isFirstRead,
+        isWaiting: mode === 'wait' || mode === 'monitor',
+        lookup: new StoreLookup(this.board.store, this, Need.evidence),
+      });
     this.update();
   }
 
@@ -100,7 +104,7 @@ export class Member extends Cell {
     const isDeletion = wantsDeletion(target.goals);
     if (last && isSet && (isDeletion || target.snapshot) && (target.selector ?? target.fieldSelector)) {
       // Leaving a selector looks just like deletion, so ask for it by name.
-      const found = lookup.object(this.type, this.namespace, this.name);
+      const found = lookup.old.object(this.type, this.namespace, this.name);
       if (lookup.pending) return;
       if (found && (!isDeletion || found.metadata.uid === last.metadata.uid)) return this.#assessPresent(found, lookup);
     }
@@ -144,8 +148,7 @@ export class Member extends Cell {
 
     const evidence = new StoreLookup(store, this, Need.evidence);
     const { settle, alone, userRules, logs, revealSecrets } = settings;
-    const inheritedDeadline = this.#inheritedDeadline !== undefined;
-    let verdict = judge(object, goals, {
+    const context = {
       now,
       lookup,
       evidence,
@@ -153,9 +156,12 @@ export class Member extends Cell {
       drained,
       alone,
       userRules,
-      inheritedDeadline,
+      memory: this.#memory,
       hasStatus: this.type.hasStatus,
-    });
+      images: target.images,
+      declared: target.match ? target.declared?.object : undefined,
+    };
+    let verdict = judge(object, goals, context);
     const standing: Standing = { recheckAt: verdict.recheckAt };
 
     if (verdict.state !== 'ready' && isSet && !isDeletion && isOutgoingPod(object)) {
@@ -181,7 +187,22 @@ export class Member extends Cell {
       object,
       verdict,
       goals,
-      { now, lookup: evidence, logs, revealSecrets },
+      {
+        now,
+        lookup: evidence,
+        logs,
+        revealSecrets,
+        redactor: this.board.redactor,
+        verdictOn: (other) =>
+          applyRule(other, {
+            ...context,
+            lookup: evidence,
+            memory: {},
+            declared: undefined,
+            images: [],
+            hasStatus: true,
+          }),
+      },
       this.resource?.causes ?? [],
     );
     const unread = [...(lookup.problems ?? []), ...(evidence.problems ?? [])].map(
@@ -198,9 +219,8 @@ export class Member extends Cell {
     standing?: Standing,
   ): void {
     const { type, namespace, name } = this;
-    const { declared, goals } = this.#set.target;
+    const { declared } = this.#set.target;
     const source = declared?.source;
-    const drift = object && declared && !wantsDeletion(goals) ? imageDrift(object, declared.images) : undefined;
     const resource = {
       id: this.resource?.id ?? `${groupKind(type)}/${idOf(this)}`,
       apiVersion: object?.apiVersion ?? type.apiVersion,
@@ -209,10 +229,17 @@ export class Member extends Cell {
       name,
       state,
       summary,
-      causes: source ? causes.map((cause) => ({ ...cause, location: source.locate(cause.culprit) })) : causes,
-      notes: drift ? [...notes, drift] : notes,
-      location: source?.locate(),
-      drifted: drift !== undefined,
+      causes: causes.map((cause) => {
+        const places = (cause.fields ?? []).flatMap((field) => {
+          const location = source?.find(field.path);
+          return location ? [{ field, location }] : [];
+        });
+        return { ...cause, places, location: places[0]?.location ?? source?.name };
+      }),
+      notes,
+      declared,
+      location: source?.name,
+      ref: { group: '', kind: type.kind, namespace, name },
       object: object && !this.board.settings.revealSecrets ? hideSecretValues(object) : object,
     };
     this.publish(resource, standing);

@@ -44,9 +44,23 @@ class Hold extends Cell {
     const { store, now, settings } = this.board;
     const { state, summary, notes } = this.#verdict!;
     const lookup = new StoreLookup(store, this, Need.evidence);
-    const causes = diagnoseRelease(this.#verdict!, namespace, { ...settings, now, lookup });
+    const causes = diagnoseRelease(this.#verdict!, namespace, { ...settings, now, lookup } as never).map((cause) => ({
+      ...cause,
+      places: [],
+    }));
     const id = `Release.helm.sh/${namespace}/${name}`;
-    this.publish({ id, apiVersion: 'helm.sh/v3', kind: 'Release', namespace, name, state, summary, causes, notes });
+    this.publish({
+      id,
+      ref: { group: 'helm.sh', kind: 'Release', name },
+      apiVersion: 'helm.sh/v3',
+      kind: 'Release',
+      namespace,
+      name,
+      state,
+      summary,
+      causes,
+      notes,
+    });
   }
 }
 

@@ -3,12 +3,14 @@ import type { Reader } from '../../cluster/reader.ts';
 import type { Need, Query, Store } from '../../cluster/store.ts';
 import type { Api, Event } from '../../kubernetes/api.ts';
 import { wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
+import { absent, found, pending, unreadable, type Read } from '../../kubernetes/read.ts';
+import type { ObjectRef } from '../../kubernetes/ref.ts';
 import type { LogRequest, Lookup } from '../../kubernetes/lookup.ts';
 import { idOf, type KubeObject, type Metadata } from '../../kubernetes/object.ts';
 import { fieldIs, matchesLabels, requirementsOf, selectorText, type LabelSelector } from '../../kubernetes/selector.ts';
 
 /** Answers from a store, on behalf of one reader. */
-export class StoreLookup implements Lookup {
+class Old {
   pending = false;
   /** What could not be read, as the starts of sentences. */
   problems?: Set<string>;
@@ -96,5 +98,80 @@ export class StoreLookup implements Lookup {
     const { lines, problem } = this.#store.logs(request, this.#reader);
     if (problem) (this.problems ??= new Set()).add(problem);
     return lines;
+  }
+}
+
+export class StoreLookup implements Lookup {
+  readonly old: Old;
+  readonly #store: Store;
+  readonly #reader: Reader;
+  constructor(store: Store, reader: Reader, need: Need) {
+    this.old = new Old(store, reader, need);
+    this.#store = store;
+    this.#reader = reader;
+  }
+  get pending() {
+    return this.old.pending;
+  }
+  get problems() {
+    return this.old.problems;
+  }
+  #read<T>(ask: () => T | null | undefined): Read<T> {
+    const [was, known] = [this.old.pending, this.old.problems];
+    Object.assign(this.old, { pending: false, problems: undefined });
+    const value = ask();
+    const problems = [...(this.old.problems ?? [])];
+    const read = this.old.pending
+      ? pending
+      : problems[0]
+        ? unreadable(problems[0])
+        : value === null
+          ? absent
+          : value === undefined
+            ? pending
+            : found(value);
+    this.old.pending ||= was;
+    this.old.problems = new Set([...(known ?? []), ...problems]);
+    return read;
+  }
+  get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string) {
+    return this.#read<Api[K]>(() => this.old.get(kind, namespace, name));
+  }
+  object(ref: ObjectRef): Read<KubeObject> {
+    const type = this.#store.resolve({ kind: ref.kind, apiVersion: ref.group ? `${ref.group}/` : 'v1' }, this.#reader);
+    if (!type) return pending;
+    return 'plural' in type
+      ? this.#read(() => this.old.object(type, ref.namespace, ref.name))
+      : unreadable('Unknown kind');
+  }
+  list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector) {
+    return this.#read(() => this.old.list(kind, namespace, selector));
+  }
+  owned({ metadata }: KubeObject): Read<KubeObject[]> {
+    const all = (['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod'] as const).flatMap(
+      (kind): KubeObject[] => this.old.list(kind, metadata.namespace) ?? [],
+    );
+    return found(all.filter((each) => each.metadata.ownerReferences?.some(({ uid }) => uid === metadata.uid)));
+  }
+  names(kind: keyof Api | ResourceType, namespace: string | undefined) {
+    return this.#read(() => this.old.survey(kind, namespace));
+  }
+  warnings(object: KubeObject) {
+    return this.#read(() => this.old.warnings(object));
+  }
+  warningsByPodName(object: KubeObject) {
+    return this.#read(() => this.old.warningsByPodName(object));
+  }
+  events(object: KubeObject) {
+    return this.#read(() => this.old.events(object));
+  }
+  eventsByName(): Read<Event[]> {
+    return found([]);
+  }
+  logs(request: LogRequest) {
+    return this.#read(() => {
+      const lines = this.old.logs(request);
+      return lines && { pod: request.pod.metadata.name, lines };
+    });
   }
 }

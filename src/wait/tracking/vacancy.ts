@@ -79,8 +79,16 @@ export class Vacancy extends Cell {
   ): void {
     const { selector, fieldSelector, declared } = this.#target;
     const name = this.#target.name ?? allOf(selector, fieldSelector) ?? '*';
-    const location = declared?.source?.locate();
+    const location = declared?.source?.name;
     const id = `${groupKind(own)}/${own.namespace ?? ''}/${name}`;
-    this.publish({ ...own, id, name, causes: causes.map((cause) => ({ ...cause, location })), notes: [], location });
+    this.publish({
+      ...own,
+      id,
+      ref: { group: '', kind: own.kind, name },
+      name,
+      causes: causes.map((cause) => ({ ...cause, location, places: [] })),
+      notes: [],
+      location,
+    });
   }
 }

@@ -1,4 +1,4 @@
-import type { Paint } from '../report/text.ts';
+import type { Paint } from './text.ts';
 
 const codes = {
   ready: 32,

@@ -1,0 +1,5 @@
+/** The few lines of a log that give the cause. A container that is `stuck` still runs. */
+export function tellingLines(lines: readonly string[], container: 'crashed' | 'stuck'): string[] {
+  void container;
+  return lines.slice(-5);
+}
