@@ -1,3 +1,4 @@
+import type { SavedEvidence } from './evidence.ts';
 import { DumpStore } from '../cluster/dump-store.ts';
 import { topLevelTargets } from '../definition/dump.ts';
 import { planWait } from '../definition/plan.ts';
@@ -13,7 +14,7 @@ import { Tracker } from './tracking/tracker.ts';
 export async function inspect(
   objects: KubeObject[],
   definition: Definition,
-  options: StartOptions = {},
+  options: StartOptions & { evidence?: SavedEvidence } = {},
 ): Promise<Snapshot> {
   const startedAt = Date.now();
   // A dump has no context to give it a namespace.

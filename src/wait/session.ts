@@ -27,6 +27,10 @@ export interface SessionOptions extends LoginOptions {
   kindInAnyGroup?: boolean;
   /** False leaves container logs out of the causes. */
   logs?: boolean;
+  logLines?: number;
+  requestTimeoutMs?: number;
+  deploy?: Promise<{ succeeded: boolean }>;
+  keepEvidence?: boolean;
 }
 
 const tickMs = 1_000;
@@ -135,6 +139,10 @@ export class Session {
     this.#store.refresh();
     await new Promise<void>((resolve) => this.#requeries.set(resolve, Date.now() + requeryMs));
     return this.snapshot;
+  }
+
+  reload(): Promise<void> {
+    return Promise.resolve();
   }
 
   #connection(): ConnectionState {

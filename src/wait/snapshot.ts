@@ -1,3 +1,5 @@
+import type { Pod } from '../kubernetes/api.ts';
+import type { SavedEvidence } from './evidence.ts';
 import type { Declared } from '../definition/manifest.ts';
 import type { Field } from '../kubernetes/field-path.ts';
 import type { ObjectRef } from '../kubernetes/ref.ts';
@@ -23,6 +25,8 @@ export interface StateChange {
   state: State;
   /** Since the wait began. */
   atMs: number;
+  /** The first cause that it had in that state. */
+  cause?: Cause;
 }
 
 /** One resource at one moment. It is never changed, so the same object means that nothing has happened to it. */
@@ -49,6 +53,8 @@ export interface Resource {
   declared?: Declared;
   /** Secret values are hidden, unless the wait reveals them. */
   object?: KubeObject;
+  /** A workload's Pods, old and terminating ones too, if they were read. Nothing in them is hidden. */
+  pods?: readonly Pod[];
 }
 
 export type ConnectionState =
@@ -85,4 +91,8 @@ export interface Snapshot {
   resources: Resource[];
   /** Remarks on the wait as a whole. */
   notes: string[];
+  /** Those of the notes that must be told even when the user wants no report. */
+  warnings?: string[];
+  /** What the causes rest on, if it was asked for and the wait has ended without passing. */
+  evidence?: SavedEvidence;
 }
