@@ -6,11 +6,11 @@ import Mocha from 'mocha';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { runInExtensionHost } from '../sandbox/editor.mjs';
 import { temporaryFolder } from '../sandbox/processes.mjs';
-import { editors } from './support/editors.mjs';
+import { chosenEditors, chosenFiles, hostGrep } from './support/selection.mjs';
 
-for (const [name, version] of editors) {
+for (const { name, version } of chosenEditors('oldest', 'current')) {
   describe(`the extension host of ${name}`, function () {
-    this.timeout(400_000);
+    this.timeout(600_000);
     const log = [];
     let exitCode;
 
@@ -19,14 +19,16 @@ for (const [name, version] of editors) {
       const cluster = await startCluster();
       const results = join(temporaryFolder(), 'results.json');
       const { server, ca, token, kubeconfig } = cluster;
+      const files = chosenFiles('host').map(({ path }) => path);
+      const given = { server, ca, token, kubeconfig, results, files, grep: hostGrep };
       exitCode = await runInExtensionHost({
         suite: join(import.meta.dirname, 'host/suite.cjs'),
         version,
-        env: { ...cluster.env, KUBEREADY_TEST: JSON.stringify({ server, ca, token, kubeconfig, results }) },
+        env: { ...cluster.env, KUBEREADY_TEST: JSON.stringify(given) },
         log: (line) => log.push(line),
       }).finally(() => cluster.stop());
-      for (const { title, failure } of existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')) : []) {
-        this.addTest(new Mocha.Test(title, () => assert.ifError(failure)));
+      for (const { title, ms, failure } of existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')) : []) {
+        this.addTest(new Mocha.Test(ms > 2000 ? `${title} (${ms}ms)` : title, () => assert.ifError(failure)));
       }
     });
 

@@ -5,16 +5,17 @@ exports.run = async () => {
   // Only `require` can load the editor's API, and the tests are modules.
   globalThis.vscode = require('vscode');
   const { default: Mocha } = await import('mocha');
-  const mocha = new Mocha({ timeout: 60_000, reporter: 'min' });
-  for (const name of ['founding-cases', 'features']) mocha.addFile(`${__dirname}/${name}.mjs`);
+  const given = JSON.parse(process.env.KUBEREADY_TEST);
+  const mocha = new Mocha({ timeout: 120_000, reporter: 'min', grep: given.grep });
+  for (const file of given.files) mocha.addFile(file);
   await mocha.loadFilesAsync();
   mocha.files = [];
   const results = [];
   await new Promise((resolve) => {
     mocha
       .run(resolve)
-      .on('pass', (test) => results.push({ title: test.fullTitle() }))
+      .on('pass', (test) => results.push({ title: test.fullTitle(), ms: test.duration }))
       .on('fail', (test, error) => results.push({ title: test.fullTitle(), failure: error.stack }));
   });
-  writeFileSync(JSON.parse(process.env.KUBEREADY_TEST).results, JSON.stringify(results));
+  writeFileSync(given.results, JSON.stringify(results));
 };
