@@ -15,6 +15,8 @@ const keptCharacters = 500_000;
 const prefix = ({ title }: Wait) => `${new Date().toTimeString().slice(0, 8)} [${title}]`;
 
 function changesSince(before: Snapshot, after: Snapshot): string {
+  if (after.connection.state === 'lost') return 'No answer came, so what has changed is not known.';
+  if (!after.loaded) return '';
   const lines = changeLines(before, after).map((line) => `  ${line}`);
   return lines.length > 0 ? ['Changed since the last look:', ...lines].join('\n') : 'No change since the last look.';
 }

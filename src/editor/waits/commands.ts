@@ -7,20 +7,34 @@ import { Row, viewId } from '../tree/rows.ts';
 import { revealWaits } from '../tree/view.ts';
 import type { Memory } from './memory.ts';
 import { lastSnapshot } from './outcome.ts';
-import { accessOptions, keyOf, upToDate, withDefaultTimeout, type WaitRequest } from './request.ts';
+import { accessOptions, withDefaultTimeout, type WaitRequest } from './request.ts';
 import { waitCommand } from './wait-command.ts';
 import type { Wait } from './wait.ts';
-import type { Waits } from './waits.ts';
+import { doTheSame, type Caller, type Waits } from './waits.ts';
 
-const byHand = new WeakSet<Wait>();
+/** The second click of a double one lands on whichever row has moved under the pointer. */
+const doubleClickMs = 500;
+
+const byHand = new WeakSet<WaitRequest>();
 
 /** Starts a wait that the user asked for by hand, and shows it. It takes the place of one that does the same. */
-export async function startInView(waits: Waits, request: WaitRequest): Promise<Wait> {
-  const wait = await waits.start(request);
-  waits.remove(waits.running.filter((other) => byHand.has(other) && keyOf(other.repeat) === keyOf(wait.repeat)));
-  byHand.add(wait);
+export async function startInView(waits: Waits, request: WaitRequest, caller: Caller = {}): Promise<Wait> {
+  byHand.add(request);
+  const wait = await waits.start(request, {
+    ...caller,
+    replaces: (old, started) =>
+      (byHand.has(old.request) && doTheSame(old, started)) || caller.replaces?.(old, started) === true,
+  });
   revealWaits();
   return wait;
+}
+
+async function waitAgain(waits: Waits, ended: Wait): Promise<void> {
+  const { again, repeat } = ended;
+  const request = await again();
+  if (!request) return;
+  // Each repeat hands `again` on, so a notification's button also finds the repeat that the tree's has started.
+  await startInView(waits, { ...request }, { again, place: repeat.definition, replaces: (old) => old.again === again });
 }
 
 async function copyCommandLine({ repeat }: Wait): Promise<void> {
@@ -61,23 +75,25 @@ export function registerWaitCommands(waits: Waits, memory: Memory, output: Outpu
   const onPaused = (name: string, run: (request: WaitRequest) => unknown) =>
     command(name, (row?: Row) => row?.paused && run(row.paused));
 
+  let resumedAt = 0;
+  async function resume(request: WaitRequest): Promise<void> {
+    if (Date.now() - resumedAt < doubleClickMs) return;
+    resumedAt = Date.now();
+    await startInView(waits, request);
+  }
+
   return [
     starter('wait'),
     starter('monitor'),
     waitCommand('cancel', waits, (wait) => wait.cancel(), isRunning),
     waitCommand('requery', waits, requery),
-    waitCommand(
-      'waitAgain',
-      waits,
-      ({ request, repeat }) => waits.start(upToDate(request), { place: repeat.definition }),
-      hasEnded,
-    ),
+    waitCommand('waitAgain', waits, (wait) => waitAgain(waits, wait), hasEnded),
     waitCommand('showReport', waits, (wait) => output.showReport(wait)),
     waitCommand('copyCommandLine', waits, copyCommandLine),
     waitCommand('clear', waits, (wait) => waits.remove([wait]), hasEnded),
     command('cancelAll', () => waits.running.forEach((wait) => wait.cancel())),
     command('clearEnded', () => waits.remove(waits.all.filter(hasEnded))),
-    onPaused('resume', (request) => waits.start(request)),
+    onPaused('resume', resume),
     onPaused('forget', (request) => memory.forget(request)),
   ];
 }

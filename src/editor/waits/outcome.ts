@@ -1,9 +1,8 @@
 import { InputError } from '../../input/error.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
-import type { Wait } from './wait.ts';
 
 /** A wait's last snapshot. Some bad input shows only once the cluster has been asked, and rejects here. */
-export async function lastSnapshot({ done }: Wait): Promise<Snapshot> {
+export async function lastSnapshot({ done }: { done: Promise<Snapshot> }): Promise<Snapshot> {
   const last = await done;
   if (last.error?.isBadInput) throw new InputError(last.error.message);
   return last;

@@ -1,25 +1,32 @@
 import { setMaxListeners } from 'node:events';
 import { EventEmitter } from 'vscode';
+import { messageOf } from '../../text/words.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import type { StartOptions } from '../../wait/start.ts';
 import { refreshMs } from '../refresher.ts';
+import { leftStale } from '../staleness.ts';
+import { lastSnapshot } from './outcome.ts';
 import { keyOf, pinned, startOptions, withDefaultTimeout, type Place, type WaitRequest } from './request.ts';
-import { Wait } from './wait.ts';
+import { Wait, type Origin } from './wait.ts';
 
 export type WaitEvent =
-  | { type: 'started' | 'removed'; wait: Wait }
+  /** `replaced` are the waits whose place it takes. */
+  | { type: 'started'; wait: Wait; replaced: readonly Wait[] }
+  | { type: 'removed'; wait: Wait }
   /** `before` is the snapshot that the wait's latest has replaced, or for a re-query the one last reported. */
   | { type: 'changed' | 'ended' | 'requeried'; wait: Wait; before: Snapshot };
 
-export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate'> {
-  /** The caller shows the outcome itself. */
-  isQuiet?: boolean;
+export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate'>, Origin {
+  /** Picks the waits that give way to the new one, besides ended ones that did the same. */
+  replaces?: (old: Wait, started: Wait) => boolean;
   /** The context and namespace for a request that names none. Default: the kubeconfig's current ones. */
   place?: Place;
 }
 
 const mostEnded = 20;
+
+export const doTheSame = (a: Wait, b: Wait) => keyOf(a.repeat) === keyOf(b.repeat);
 
 /** The window's waits: the one store behind every view. */
 export class Waits {
@@ -47,7 +54,8 @@ export class Waits {
   }
 
   /** Resolves once the wait is under way. Bad input rejects, with an `InputError`. */
-  async start(request: WaitRequest, { signal, onUpdate, isQuiet = false, place }: Caller = {}): Promise<Wait> {
+  async start(request: WaitRequest, caller: Caller = {}): Promise<Wait> {
+    const { signal, onUpdate, place, replaces } = caller;
     const controller = new AbortController();
     const signals = [controller.signal, this.#lifetime.signal, ...(signal ? [signal] : [])];
     const placed = place ? pinned(request, place) : request;
@@ -58,25 +66,39 @@ export class Waits {
         onUpdate?.(snapshot);
       },
     });
-    const wait = new Wait(request, pinned(placed, session.access), session, controller, isQuiet);
-    const key = keyOf(wait.repeat);
-    const ended = this.all.filter(({ isRunning }) => !isRunning);
+    const wait = new Wait(request, pinned(placed, session.access), session, controller, caller);
+    const replaced = this.all.filter((old) => (!old.isRunning && doTheSame(old, wait)) || replaces?.(old, wait));
+    const oldest = this.all.filter((old) => !old.isRunning && !replaced.includes(old)).slice(mostEnded);
     this.all = [wait, ...this.all];
-    this.#events.fire({ type: 'started', wait });
-    this.remove(ended.filter((old, index) => index >= mostEnded || keyOf(old.repeat) === key));
+    this.#events.fire({ type: 'started', wait, replaced });
+    this.remove([...replaced, ...oldest]);
     void wait.done.then((last) => this.#show('ended', wait, (wait.reported = last)));
     return wait;
   }
 
   async requery(wait: Wait): Promise<void> {
     const { session, snapshot: asked } = wait;
-    const ask = async () => (await this.#open({ ...wait.repeat, mode: 'query' }, this.readOptions)).done;
-    const answer = await (session?.requery() ?? ask());
+    const answer = await (session?.requery() ?? this.#queryEnded(wait));
     // A wait that ended meanwhile has given its report.
     if (session && answer.outcome) return;
     const before = wait.reported ?? asked;
+    if (answer.connection.state !== 'lost') wait.reported = answer;
     if (session) this.#show('changed', wait, answer);
-    this.#show('requeried', wait, (wait.reported = answer), before);
+    this.#show('requeried', wait, answer, before);
+  }
+
+  /** Has a running wait follow its files as they are now, and marks an ended one as behind them. Never rejects. */
+  async filesChanged(wait: Wait): Promise<void> {
+    const { session } = wait;
+    try {
+      await session?.reload();
+      const isFollowed = session !== undefined && (wait.session !== undefined || session.plan !== wait.plan);
+      wait.plan = session?.plan ?? wait.plan;
+      wait.files = { are: isFollowed ? 'current' : 'changed' };
+    } catch (error) {
+      wait.files = { are: 'unreadable', why: messageOf(error) };
+    }
+    this.#show('changed', wait, wait.session?.snapshot ?? wait.snapshot);
   }
 
   remove(waits: readonly Wait[]): void {
@@ -95,6 +117,15 @@ export class Waits {
     this.remove(this.all);
     this.#lifetime.abort();
     void import('../../cluster/connection.ts').then(({ Connection }) => Connection.closeIdle());
+  }
+
+  async #queryEnded(wait: Wait): Promise<Snapshot> {
+    const query = await this.#open({ ...wait.repeat, mode: 'query' }, this.readOptions);
+    const answer = await lastSnapshot(query);
+    if (answer.error && wait.snapshot.loaded) return leftStale(wait.snapshot, answer.error.message);
+    wait.plan = query.plan;
+    wait.files = { are: 'current' };
+    return answer;
   }
 
   async #open(request: WaitRequest, options: StartOptions) {
