@@ -2,6 +2,9 @@ import type { Definition, TargetDefinition } from '../definition/schema.ts';
 import { groupOf } from '../kubernetes/object.ts';
 import { allOf } from '../kubernetes/selector.ts';
 import type { Mode } from '../wait/snapshot.ts';
+import { syntaxes, type Shell } from './shells.ts';
+
+export { shellOf, type Shell } from './shells.ts';
 
 type Keys = Omit<Definition, 'targets'> & { kubeconfig?: string };
 
@@ -12,8 +15,6 @@ interface Command {
 }
 
 const commandNames = { wait: 'wait', query: 'status', monitor: 'watch' };
-
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** A target as the command line names it, and its own keys. */
 export function splitTarget(target: TargetDefinition): { words: string[]; own: Keys } {
@@ -36,11 +37,11 @@ export function splitTarget(target: TargetDefinition): { words: string[]; own: K
   return { words: [name === undefined ? qualified : `${qualified}/${name}`], own };
 }
 
-function flagsOf(keys: Keys): string[] {
-  return Object.entries(keys).flatMap(([key, values]) => {
+function flagsOf({ match, ...keys }: Keys): string[] {
+  return Object.entries({ ...keys, noMatch: match === false }).flatMap(([key, values]) => {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     const given = [values].flat().filter((value) => value !== undefined && value !== false);
-    return given.map((value) => (value === true ? flag : `${flag}=${quoted(String(value))}`));
+    return given.map((value) => (value === true ? flag : `${flag}=${String(value)}`));
   });
 }
 
@@ -67,12 +68,18 @@ function commandsFor(targets: TargetDefinition[], shared: Keys): Command[] {
   return commands.length > 0 ? commands : [{ words: [], keys: shared }];
 }
 
-/** The line for a POSIX shell that does what a definition does. */
-export function commandLine(definition: Definition, mode: Exclude<Mode, 'inspect'>, kubeconfig?: string): string {
+/** The line for a shell that does what a definition does. */
+export function commandLine(
+  definition: Definition,
+  mode: Exclude<Mode, 'inspect'>,
+  kubeconfig?: string,
+  shell: Shell = 'posix',
+): string {
+  const { quoted, inTurn, together } = syntaxes[shell];
   const { targets = [], timeout, ...rest } = definition;
-  return commandsFor(targets, { ...rest, timeout: mode === 'wait' ? timeout : undefined, kubeconfig })
-    .map(({ words, keys }) =>
-      ['kubeready', commandNames[mode], ...words.flat().map(quoted), ...flagsOf(keys)].join(' '),
-    )
-    .join(mode === 'monitor' ? ' & ' : ' && ');
+  const lines = commandsFor(targets, { ...rest, timeout: mode === 'wait' ? timeout : undefined, kubeconfig }).map(
+    ({ words, keys }) =>
+      ['kubeready', commandNames[mode], ...[...words.flat(), ...flagsOf(keys)].map(quoted)].join(' '),
+  );
+  return mode === 'monitor' ? together(lines) : inTurn(lines);
 }

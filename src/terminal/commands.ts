@@ -1,19 +1,13 @@
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { parseDump } from '../definition/dump.ts';
 import { readInput } from '../definition/manifest-files.ts';
-import { planWait } from '../definition/plan.ts';
-import { parsePlaybook } from '../definition/playbook.ts';
 import { findSaved, savedFileName, savedWait } from '../definition/saved.ts';
 import type { TargetDefinition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
-import { messageOf } from '../text/words.ts';
 import { inspect } from '../wait/inspect.ts';
-import { hasPassed, taskOptions } from '../wait/playbook.ts';
 import { definitionOf } from './definition.ts';
-import type { Runner } from './runner.ts';
-
-/** Runs a command on the words that follow its name, and gives the exit code. */
-type Command = (runner: Runner, words: string[]) => Promise<number>;
+import { runPlaybook } from './playbook-command.ts';
+import type { Command } from './runner.ts';
 
 const live =
   (mode: 'wait' | 'query' | 'monitor'): Command =>
@@ -50,31 +44,6 @@ const runSaved: Command = async (runner, [name, ...more]) => {
     targets: targets ? [...(base.targets ?? []), ...targets.map(anchored)] : base.targets,
   };
   return runner.report(await runner.wait(definition, { cwd: saved.folder }));
-};
-
-const runPlaybook: Command = async (runner, [file, ...more]) => {
-  if (file === undefined || more.length > 0) throw new InputError('ansible needs one playbook or task list.');
-  const tasks = parsePlaybook(await readInput(file, runner.options), file);
-  if (tasks.length === 0) throw new InputError(`${file} holds no k8s_info task.`);
-  const flags = definitionOf(runner.values, []);
-  if (flags.targets) throw new InputError('ansible takes its targets from the playbook.');
-  // A slip in the last task should not show only after the others have been waited for.
-  const queries = [];
-  for (const task of tasks) {
-    const query = task.read();
-    const definition = { ...query.definition, ...(flags.namespace && { allNamespaces: false }), ...flags };
-    await planWait(definition).catch((error) =>
-      Promise.reject(new InputError(`${file}:${task.line}: ${messageOf(error)}`)),
-    );
-    queries.push({ ...query, name: task.name, definition });
-  }
-  for (const query of queries) {
-    runner.announce(`TASK [${query.name}]`);
-    const snapshot = await runner.wait(query.definition, taskOptions(query, dirname(file)));
-    const code = runner.report(snapshot, { hide: query.hide, ...(!query.waits && { objects: true }) });
-    if (!hasPassed(query, snapshot)) return code;
-  }
-  return 0;
 };
 
 export const commands = new Map<string, Command>([

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import type { AccessOptions } from '../cluster/access/access.ts';
+import { parseDuration } from '../definition/duration.ts';
 import type { Definition, TargetDefinition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
 import { findType, wellKnownTypes } from '../kubernetes/kinds.ts';
+import type { StartOptions } from '../wait/start.ts';
 import type { Values } from './arguments.ts';
 
 /** Reads `KIND/NAME...`, `KIND NAME...` or `KIND[,KIND]`. */
@@ -34,12 +36,14 @@ export function definitionOf(values: Values, words: string[]): Definition {
   ];
   const isNamed = (target: TargetDefinition) => (typeof target === 'string' ? target.includes('/') : 'name' in target);
   if (values.all && targets.some(isNamed)) throw new InputError('Give names or --all, not both.');
+  // Most likely a variable that is not set. The context's namespace may hold something else that is ready.
+  if (values.namespace === '') throw new InputError('The namespace is empty. Name one, or leave --namespace out.');
   const flag = (value: string | boolean | undefined) => value as boolean | undefined;
   return given({
     targets: targets.length > 0 ? targets : undefined,
-    // kubectl takes these two as not given when they are empty.
+    // kubectl takes this as not given when it is empty.
     context: values.context || undefined,
-    namespace: values.namespace || undefined,
+    namespace: values.namespace,
     allNamespaces: flag(values['all-namespaces']),
     selector: values.selector,
     fieldSelector: values['field-selector'],
@@ -52,10 +56,36 @@ export function definitionOf(values: Values, words: string[]): Definition {
     min: values.min,
     snapshot: flag(values.snapshot),
     drained: flag(values.drained),
+    match: values['no-match'] === undefined ? undefined : !values['no-match'],
+    image: values.image,
     timeout: values.timeout,
     stableFor: values['stable-for'],
     failAfter: values['fail-after'],
   });
+}
+
+/** A key that is given several times has several values. */
+function userExtras(pairs: string[]): Record<string, string[]> {
+  const extras = new Map<string, string[]>();
+  for (const pair of pairs) {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw new InputError(`--as-user-extra takes KEY=VALUE, not "${pair}".`);
+    extras.set(key, [...(extras.get(key) ?? []), value!]);
+  }
+  return Object.fromEntries(extras);
+}
+
+export function readingOptionsOf(values: Values): StartOptions {
+  const { 'log-lines': logLines, 'request-timeout': requestTimeout = '0' } = values;
+  if (logLines !== undefined && !/^\d+$/.test(logLines))
+    throw new InputError(`--log-lines takes a whole number, not "${logLines}".`);
+  return {
+    revealSecrets: values['reveal-secrets'] === true,
+    logs: !values['no-logs'] && Number(logLines) !== 0,
+    logLines: Number(logLines) || undefined,
+    // As in kubectl, 0 sets no limit of its own.
+    requestTimeoutMs: parseDuration(requestTimeout, '--request-timeout') || undefined,
+  };
 }
 
 export function accessOptionsOf(values: Values): AccessOptions {
@@ -77,6 +107,7 @@ export function accessOptionsOf(values: Values): AccessOptions {
         as,
         'as-uid': values['as-uid'],
         'as-groups': values['as-group'],
+        'as-user-extra': values['as-user-extra'] && userExtras(values['as-user-extra']),
         'client-certificate': path(values['client-certificate']),
         'client-key': path(values['client-key']),
       }),

@@ -11,9 +11,12 @@ import type { Snapshot } from '../wait/snapshot.ts';
 import { startWait, type StartOptions } from '../wait/start.ts';
 import type { Values } from './arguments.ts';
 import { paintFor } from '../report/colours.ts';
-import { accessOptionsOf } from './definition.ts';
+import { accessOptionsOf, readingOptionsOf } from './definition.ts';
 import { loggedProgress, type Progress } from '../report/progress-log.ts';
 import { redrawnProgress } from './progress.ts';
+
+/** Runs a command on the words that follow its name, and gives the exit code. */
+export type Command = (runner: Runner, words: string[]) => Promise<number>;
 
 /** Runs waits as the flags ask, with progress on standard error and reports on standard output. */
 export class Runner {
@@ -35,8 +38,7 @@ export class Runner {
       ...accessOptionsOf(values),
       stdin: () => process.stdin,
       rules: findSaved('.')?.rules,
-      revealSecrets: values['reveal-secrets'] === true,
-      logs: !values['no-logs'],
+      ...readingOptionsOf(values),
       interactive: isatty(0) && !values.filename?.includes('-'),
     };
   }
@@ -87,6 +89,7 @@ export class Runner {
     else {
       if (!this.values.quiet || snapshot.outcome !== 'ready')
         stdout.write(`${textReport(snapshot, paintFor(stdout))}\n`);
+      else for (const warning of snapshot.warnings ?? []) process.stderr.write(`kubeready: ${printable(warning)}\n`);
       const found = objects ? result().resources.flatMap(({ object }) => object ?? []) : [];
       if (found.length > 0) stdout.write(`---\n${objectsYaml(found)}`);
     }
