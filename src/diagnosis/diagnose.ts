@@ -4,7 +4,7 @@ import { conditionsOf } from '../kubernetes/conditions.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
 import { awaitsConsumer, consumersOf } from '../readiness/storage.ts';
-import type { Verdict } from '../readiness/verdict.ts';
+import { outdated, type Verdict } from '../readiness/verdict.ts';
 import { causeOf, merge, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
 import { diagnoseClaim } from './claim.ts';
 import { diagnoseDeletion } from './deletion.ts';
@@ -63,7 +63,7 @@ const applyingAgain = 'A failed Job does not run again when applied: delete it f
 function underlying(object: KubeObject, verdict: Verdict, evidence: Evidence): Cause[] {
   if (verdict.state === 'terminating') return diagnoseDeletion(object, evidence);
   // Until the controller has seen a change, what is below it belongs to the revision that the change replaces.
-  if (Number(record(object.status).observedGeneration) < Number(object.metadata.generation)) return [];
+  if (outdated(object, record(object.status).observedGeneration)) return [];
   return (diagnosers.get(groupKind(object)) ?? diagnoseByWarnings)(object, evidence);
 }
 

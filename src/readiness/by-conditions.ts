@@ -1,6 +1,6 @@
 import { conditionsOf, findCondition, type Condition } from '../kubernetes/conditions.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
-import { blocked, label, outdated, progressing, quote, ready, type Verdict } from './verdict.ts';
+import { blocked, label, outdated, progressing, quoted, ready, type Verdict } from './verdict.ts';
 
 /** The status that each condition must have, and whether the opposite status is a fault or only a wait. */
 export type Wanted = Record<string, { status: 'True' | 'False'; otherwise: 'blocked' | 'progressing' }>;
@@ -30,9 +30,7 @@ export function byConditions(
     }
   }
   if (absent.length + wrong.length === 0) return ready(right.map(label).join(', '));
-  const findings = wrong.map(quote);
-  if (absent.length > 0) {
-    findings.push({ reason: 'ConditionMissing', message: `no ${absent.join(' or ')} condition has been reported` });
-  }
+  const findings = wrong.map(quoted);
+  if (absent.length > 0) findings.push({ type: 'ConditionMissing', conditions: absent });
   return verdict(wrong.map(label).join(', ') || `no ${absent[0]} condition yet`, ...findings);
 }

@@ -2,7 +2,7 @@ import { conditionOf, conditionsOf } from '../kubernetes/conditions.ts';
 import { record } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { hideSecretValues, isSecret } from '../kubernetes/secrets.ts';
-import { label, outdated, progressing, quote, unknown, type Verdict } from './verdict.ts';
+import { label, outdated, progressing, quoted, unknown, type Verdict } from './verdict.ts';
 
 /** A compiled JSONPath or CEL test. */
 export interface Expression {
@@ -32,18 +32,18 @@ export const goalText = (goal: Goal, object: KubeObject) =>
 function unmetCondition(object: KubeObject, goal: ConditionGoal): Verdict | undefined {
   const condition = conditionOf(object, goal.condition);
   if (!condition) {
-    const types = conditionsOf(object).map(({ type }) => type);
-    const others = types.length > 0 ? `; it has ${types.join(', ')}` : '';
+    const reported = conditionsOf(object).map(({ type }) => type);
     return progressing(`no ${goal.condition} condition`, {
-      reason: 'ConditionMissing',
-      message: `no ${goal.condition} condition has been reported${others}`,
+      type: 'ConditionMissing',
+      conditions: [goal.condition],
+      reported,
     });
   }
   const old = outdated(object, condition.observedGeneration);
   if (old) return old;
-  if (condition.status !== goal.status) return progressing(label(condition), quote(condition));
+  if (condition.status !== goal.status) return progressing(label(condition), quoted(condition));
   if (goal.reason === undefined || goal.reason.toLowerCase() === condition.reason.toLowerCase()) return undefined;
-  return progressing(`${label(condition)}, but not with reason ${goal.reason}`, quote(condition));
+  return progressing(`${label(condition)}, but not with reason ${goal.reason}`, quoted(condition));
 }
 
 function unmetExpression(object: KubeObject, goal: Expression): Verdict | undefined {
@@ -55,8 +55,12 @@ function unmetExpression(object: KubeObject, goal: Expression): Verdict | undefi
   const { met, detail, unanswerable } = goal.test(object);
   if (met) return undefined;
   // The detail quotes what the expression found.
-  const message = `${goalText(goal, object)} ${hideSecretValues(object) === object ? detail : 'is not met'}`;
-  return (unanswerable ? unknown : progressing)('goal not met', { reason: 'GoalNotMet', message });
+  const quote = hideSecretValues(object) === object ? detail : 'is not met';
+  return (unanswerable ? unknown : progressing)('goal not met', {
+    type: 'GoalNotMet',
+    goal: goalText(goal, object),
+    quote,
+  });
 }
 
 /** Why an object does not meet a condition or an expression, or `undefined` if it does. */

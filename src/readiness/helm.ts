@@ -1,5 +1,11 @@
 import { blocked, progressing, type Verdict } from './verdict.ts';
 
+/** What holds back a Helm release. */
+export interface HelmFinding {
+  type: 'ReleasePending' | 'ReleaseFailed';
+  quote: string;
+}
+
 /** What Helm has noted about one revision of a release. */
 export interface HelmStanding {
   version: number;
@@ -16,10 +22,9 @@ const inHook = /\b(failed (pre|post)-\w+|(pre|post)-\w+ hooks failed):/;
 /** Why the resources in the cluster may still be those of the revision before, if they may. */
 export function heldByHelm({ version, status, description, unfinishedHook }: HelmStanding): Verdict | undefined {
   const summary = `revision ${version} ${status}`;
-  if (status.startsWith('pending-'))
-    return progressing(summary, { reason: 'ReleasePending', message: 'Helm is still at work, or was interrupted' });
+  if (status.startsWith('pending-')) return progressing(summary, { type: 'ReleasePending', quote: '' });
   if (status !== 'failed') return undefined;
-  const failure = (message: string) => blocked(summary, { reason: 'ReleaseFailed', message });
+  const failure = (quote: string) => blocked(summary, { type: 'ReleaseFailed', quote });
   if (inHook.test(description) || !stoppedWaiting.test(description))
     return failure(description || 'Helm gives no reason');
   return unfinishedHook ? failure(`${description}, while hook "${unfinishedHook}" ran`) : undefined;

@@ -2,7 +2,8 @@ import type { Api } from '../kubernetes/api.ts';
 import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
 import { count } from '../kubernetes/fields.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
-import { blocked, failed, progressing, quote, ready, type Rule } from './verdict.ts';
+import { refTo } from '../kubernetes/ref.ts';
+import { blocked, failed, progressing, quoted, ready, type Rule } from './verdict.ts';
 
 export const isJob = (object: KubeObject) => groupKind(object) === 'Job.batch';
 
@@ -17,10 +18,13 @@ export const job: Rule<Api['Job']> = (object) => {
   const { spec, status } = object;
   if (isTrue(object, 'Complete')) return ready('Complete');
   const failure = jobFailure(object);
-  if (failure) return failed(failure.reason || 'Failed', quote(failure));
+  if (failure) return failed(failure.reason || 'Failed', quoted(failure));
   const tries = count(status?.failed) ? `, ${count(status?.failed)} failed` : '';
   const summary = `${count(status?.succeeded)}/${count(spec?.completions ?? 1)} complete${tries}`;
   return spec?.suspend
-    ? blocked(summary, { reason: 'Suspended', message: 'the Job is suspended' })
+    ? blocked(summary, {
+        type: 'Suspended',
+        fields: [{ object: refTo(object), path: ['spec', 'suspend'], value: 'true' }],
+      })
     : progressing(summary);
 };

@@ -5,7 +5,7 @@ import { isFinishedPod } from '../kubernetes/pod.ts';
 import { goalText, readsStatus, unmet, type Goal } from './goal.ts';
 import { isJob, jobFailure } from './job.ts';
 import { applyRule, type RuleContext } from './rules.ts';
-import { failed, progressing, quote, ready, terminating, type Verdict } from './verdict.ts';
+import { failed, progressing, quoted, ready, terminating, type Verdict } from './verdict.ts';
 
 export interface Goals {
   /** All must hold. */
@@ -41,8 +41,7 @@ function inLightOfRule(object: KubeObject, goal: Goal, verdict: Verdict, context
   const rule = applyRule(object, { ...context, lookup: context.evidence });
   const findings = [...verdict.findings, ...(rule.state === 'unknown' ? [] : rule.findings)];
   if (isFinished(object)) {
-    const message = `it has finished (${rule.summary}), so it can no longer meet ${goal.text}`;
-    return failed(rule.summary, { reason: 'GoalUnreachable', message }, ...findings);
+    return failed(rule.summary, { type: 'GoalUnreachable', goal: goal.text, outcome: rule.summary }, ...findings);
   }
   // A failing Job has yet to write its last status, which may be what the goal waits for.
   const mayYetMeet = isJob(object) && !(goal.type === 'condition' && /^(complete|success)/i.test(goal.condition));
@@ -52,8 +51,11 @@ function inLightOfRule(object: KubeObject, goal: Goal, verdict: Verdict, context
 
 function failure(object: KubeObject, goal: Goal): Verdict {
   const condition = goal.type === 'condition' && conditionOf(object, goal.condition);
-  const finding = { reason: 'FailOn', message: `it meets failOn: ${goalText(goal, object)}` };
-  return failed('meets failOn', finding, ...(condition ? [quote(condition)] : []));
+  return failed(
+    'meets failOn',
+    { type: 'FailOn', goal: goalText(goal, object) },
+    ...(condition ? [quoted(condition)] : []),
+  );
 }
 
 function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verdict {
@@ -83,7 +85,9 @@ export function judge(object: KubeObject, goals: Goals, context: JudgeContext): 
     const why = unmetGoal(object, goal, context);
     if (!why) return failure(object, goal);
     // A `failOn` that does not fit the object guards nothing, which must not go unsaid.
-    if (goal.type === 'expression' && why.state === 'unknown') notes.push(`failOn: ${why.findings[0]!.message}`);
+    const [finding] = why.findings;
+    if (why.state === 'unknown' && finding?.type === 'GoalNotMet')
+      notes.push(`failOn: ${finding.goal} ${finding.quote}`);
   }
   const verdict = byGoals(object, goals.for, context);
   return notes.length > 0 ? { ...verdict, notes: [...verdict.notes, ...notes] } : verdict;

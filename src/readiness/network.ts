@@ -4,6 +4,7 @@ import { items, record, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { containersOf, namedPort, podTemplateOf, portNames } from '../kubernetes/pod.ts';
+import { ifFound } from '../kubernetes/read.ts';
 import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
 import { plural } from '../text/words.ts';
 import { outdated, progressing, ready, type Rule } from './verdict.ts';
@@ -23,7 +24,7 @@ export const podSelectorOf = ({ spec }: Service) => ({ matchLabels: spec?.select
 
 export const workloadsIn = (namespace: string | undefined, lookup: Lookup): KubeObject[] =>
   (['Deployment', 'StatefulSet', 'DaemonSet'] as const).flatMap(
-    (kind): KubeObject[] => lookup.old.list(kind, namespace) ?? [],
+    (kind): KubeObject[] => ifFound(lookup.list(kind, namespace)) ?? [],
   );
 
 /** The workloads whose Pods a Service would select. */
@@ -45,18 +46,17 @@ function endpointsOf(service: Service, lookup: Lookup): ServicePort[][] | undefi
   const { namespace, name } = service.metadata;
   const portsWith = (has: (port: ServicePort, target: string) => boolean) =>
     items(service.spec?.ports).filter((port) => !targetName(port) || has(port, targetName(port)!));
-  const slices = lookup.old.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
-  if (slices) {
-    return slices.flatMap((slice) => {
+  const slices = lookup.list('EndpointSlice', namespace, { matchLabels: { 'kubernetes.io/service-name': name } });
+  if (slices.is === 'found') {
+    return slices.value.flatMap((slice) => {
       const ports = portsWith((port) => items(slice.ports).some((other) => text(other.name) === text(port.name)));
       return items(slice.endpoints)
         .filter(({ conditions: is }) => (is?.serving ?? is?.ready ?? true) && !is?.terminating)
         .map(() => ports);
     });
   }
-  if (lookup.old.pending) return undefined;
-  return lookup.old
-    .list('Pod', namespace, podSelectorOf(service))
+  if (slices.is === 'pending') return undefined;
+  return ifFound(lookup.list('Pod', namespace, podSelectorOf(service)))
     ?.filter((pod) => isTrue(pod, 'Ready') && !isTerminating(pod))
     .map((pod) => portsWith((_, target) => portNamesOf(pod).includes(target)));
 }
@@ -103,8 +103,5 @@ export const ingress: Rule<Api['Ingress']> = (object) => {
 export const endpointSlice: Rule<Api['EndpointSlice']> = ({ endpoints }) => {
   const readyCount = items(endpoints).filter(({ conditions }) => conditions?.ready !== false).length;
   if (readyCount > 0) return ready(plural(readyCount, 'endpoint'));
-  return progressing('no ready address', {
-    reason: 'NoReadyAddress',
-    message: `none of its ${plural(items(endpoints).length, 'endpoint')} is ready`,
-  });
+  return progressing('no ready address', { type: 'NoReadyAddress', endpoints: items(endpoints).length });
 };

@@ -2,6 +2,7 @@ import type { ContainerStatus, Event, Pod } from '../kubernetes/api.ts';
 import { conditionOf } from '../kubernetes/conditions.ts';
 import { count, items, text, time } from '../kubernetes/fields.ts';
 import { reportedContainers, type PodContainer } from '../kubernetes/pod.ts';
+import { ifFound } from '../kubernetes/read.ts';
 import { blocked, failed, outdated, progressing, ready, type Context, type Rule, type Verdict } from './verdict.ts';
 
 const settleMs = 5_000;
@@ -32,8 +33,7 @@ function unsettled({ name, spec, status }: PodContainer, { now, settle }: Contex
   if (recovery) return { ...blocked('restarted after a crash'), recheckAt: recovery };
   const recheckAt = settle && !spec.readinessProbe && !spec.startupProbe && hasRunAt(status, settleMs, now);
   if (!recheckAt) return undefined;
-  const message = `container "${name}" has no readiness probe, so it must first run for ${settleMs / 1000}s`;
-  return { ...progressing('just started', { reason: 'Settling', message }), recheckAt };
+  return { ...progressing('just started', { type: 'Settling', container: name, ms: settleMs }), recheckAt };
 }
 
 const versionOf = (image: unknown) =>
@@ -49,9 +49,13 @@ function outgoing(pod: Pod, { name, spec, status }: PodContainer, { lookup }: Co
   const isReplaced = (event: Event) =>
     text(event.message).startsWith(`Container ${name} definition changed`) &&
     time(event.lastTimestamp) >= time(status.state?.running?.startedAt);
-  if (!status.state?.running || !lookup.old.events(pod).some(isReplaced)) return undefined;
-  const message = `container "${name}" still runs "${text(status.image)}", and is being stopped to run "${text(spec.image)}"`;
-  return progressing('on its old image', { reason: 'ImageChanged', message });
+  if (!status.state?.running || !ifFound(lookup.events(pod))?.some(isReplaced)) return undefined;
+  return progressing('on its old image', {
+    type: 'ImageChanged',
+    container: name,
+    running: text(status.image),
+    wanted: text(spec.image),
+  });
 }
 
 function summarize(pod: Pod): string {

@@ -3,6 +3,7 @@ import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { controllerOf, groupKind, isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { isFinishedPod } from '../kubernetes/pod.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { jobFailure } from './job.ts';
 import { created, desiredReplicas, podsOf } from './workload-pods.ts';
 
@@ -17,8 +18,7 @@ const isEvicted = (pod: Pod) =>
 export function isOutgoingPod(object: KubeObject): object is Pod {
   if (groupKind(object) !== 'Pod') return false;
   const pod = object as Pod;
-  const ownerKind = controllerOf(pod)?.kind;
-  const willBeRetried = pod.status?.phase === 'Failed' && podOwners.some((kind) => kind === ownerKind);
+  const willBeRetried = pod.status?.phase === 'Failed' && isKind(controllerOf(pod), ...podOwners);
   return isTerminating(pod) || willBeRetried || isEvicted(pod);
 }
 
@@ -32,11 +32,12 @@ export function fateOf(
   isInSet: (pod: Pod) => boolean,
 ): 'replaced' | 'awaited' | 'final' | 'unknown' {
   const reference = controllerOf(pod);
-  const kind = podOwners.find((each) => each === reference?.kind);
+  const kind = podOwners.find((each) => isKind(reference, each));
   if (!reference || !kind) return 'unknown';
-  const owner = lookup.old.get(kind, pod.metadata.namespace, reference.name);
-  if (owner === undefined) return 'unknown';
-  if (owner === null || owner.metadata.uid !== reference.uid || isTerminating(owner)) return 'replaced';
+  const read = lookup.get(kind, pod.metadata.namespace, reference.name);
+  if (read.is !== 'found') return read.is === 'absent' ? 'replaced' : 'unknown';
+  const owner = read.value;
+  if (owner.metadata.uid !== reference.uid || isTerminating(owner)) return 'replaced';
 
   const { current, superseded } = podsOf(owner, lookup);
   const siblings = [...current, ...superseded].filter(

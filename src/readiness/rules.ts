@@ -2,6 +2,7 @@ import { record } from '../kubernetes/fields.ts';
 import { isBuiltIn } from '../kubernetes/kinds.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
 import { judgeCustom } from './custom/index.ts';
+import type { Finding } from './finding.ts';
 import type { Expression } from './goal.ts';
 import { job } from './job.ts';
 import { endpointSlice, ingress, service } from './network.ts';
@@ -52,11 +53,16 @@ export interface RuleContext extends Context {
 }
 
 function byUserRule(object: KubeObject, rule: UserRule): Verdict {
-  const finding = (message: string) => ({ reason: 'UserRule', message: `by your rule for ${object.kind}, ${message}` });
-  if (rule.inProgress?.test(object).met) return progressing('in progress', finding(`${rule.inProgress.text} is true`));
-  if (rule.failed?.test(object).met) return failed('failed', finding(`${rule.failed.text} is true`));
+  const finding = ({ text }: Expression, quote: string): Finding => ({
+    type: 'UserRule',
+    kind: object.kind,
+    expression: text,
+    quote,
+  });
+  if (rule.inProgress?.test(object).met) return progressing('in progress', finding(rule.inProgress, 'is true'));
+  if (rule.failed?.test(object).met) return failed('failed', finding(rule.failed, 'is true'));
   const { met, detail } = rule.current.test(object);
-  return met ? ready('current') : progressing('not current', finding(`${rule.current.text} ${detail}`));
+  return met ? ready('current') : progressing('not current', finding(rule.current, detail));
 }
 
 /** Whether an object is ready, by the rule for its kind. */

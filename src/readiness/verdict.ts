@@ -20,7 +20,7 @@ export interface Context {
   /** The cluster's time. */
   now: number;
   lookup: Lookup;
-  /** Whether a container with no probe must run for a few seconds first. */
+  /** Whether a container must run for a few seconds first. */
   settle: boolean;
   /** Whether old Pods must be gone. */
   drained: boolean;
@@ -57,23 +57,28 @@ export const unknown = notReady('unknown');
 export const label = ({ type, status }: Condition) => `${type}=${status}`;
 
 /** A condition in the controller's own words: `Ready=False (KubeletNotReady): PLEG is not healthy`. */
-export function quote(condition: Condition): Finding {
-  const { type, reason, message, since } = condition;
-  return {
-    reason: reason || type,
-    message: `${label(condition)}${reason && ` (${reason})`}${message && `: ${message}`}`,
-    since: since || undefined,
-  };
+export const conditionText = ({
+  type,
+  status,
+  reason,
+  message,
+}: Pick<Condition, 'type' | 'status' | 'reason' | 'message'>) =>
+  `${type}=${status}${reason && ` (${reason})`}${message && `: ${message}`}`;
+
+export function quoted({ type, status, reason, message, since }: Condition): Finding {
+  return { type: 'Condition', condition: type, status, reason, quote: message, since: since || undefined };
 }
+
+/** TRANSITION: goes once diagnosis no longer uses it. */
+export const quote = (condition: Condition) => ({
+  message: conditionText(condition),
+  since: condition.since || undefined,
+});
 
 /** The verdict on a status or a condition that describes an older generation of the object, if it does. */
 export function outdated({ metadata }: KubeObject, observedGeneration: unknown): Verdict | undefined {
   const observed = numeric(observedGeneration);
   const generation = numeric(metadata.generation);
   if (observed === undefined || generation === undefined || observed >= generation) return undefined;
-  const status = observed ? `the status describes generation ${observed}` : 'there is no status yet';
-  return progressing(`generation ${generation} not seen yet`, {
-    reason: 'GenerationNotObserved',
-    message: `its controller has not seen generation ${generation}: ${status}`,
-  });
+  return progressing(`generation ${generation} not seen yet`, { type: 'GenerationNotObserved', generation, observed });
 }

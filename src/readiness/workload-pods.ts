@@ -2,6 +2,7 @@ import type { Api, Pod } from '../kubernetes/api.ts';
 import { count, latest, record, text, time } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { controllerOf, isTerminating, type KubeObject } from '../kubernetes/object.ts';
+import { ifFound } from '../kubernetes/read.ts';
 import type { LabelSelector } from '../kubernetes/selector.ts';
 
 export interface WorkloadPods {
@@ -33,7 +34,7 @@ function split(pods: Pod[], isCurrent: (pod: Pod) => boolean): WorkloadPods {
 function deploymentPods(deployment: KubeObject, selected: Pod[], lookup: Lookup): WorkloadPods {
   const { name, namespace, uid } = deployment.metadata;
   const sets =
-    lookup.old.list('ReplicaSet', namespace, selectorOf(deployment))?.filter((set) => ownerUid(set) === uid) ?? [];
+    ifFound(lookup.list('ReplicaSet', namespace, selectorOf(deployment)))?.filter((set) => ownerUid(set) === uid) ?? [];
   const owners = new Set([uid, ...sets.map((set) => set.metadata.uid)]);
   const pods = selected.filter((pod) => {
     const owner = controllerOf(pod);
@@ -73,7 +74,7 @@ function isWanted(workload: KubeObject, pod: Pod): boolean {
 
 /** The Pods that match a workload's selector, be they its own or not. */
 export const selectedPods = (workload: KubeObject, lookup: Lookup) =>
-  lookup.old.list('Pod', workload.metadata.namespace, selectorOf(workload)) ?? [];
+  ifFound(lookup.list('Pod', workload.metadata.namespace, selectorOf(workload))) ?? [];
 
 /** The Pods of a Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job; none if unreadable. */
 export function podsOf(workload: KubeObject, lookup: Lookup): WorkloadPods {

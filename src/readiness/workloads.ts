@@ -3,9 +3,10 @@ import { conditionOf, type Condition } from '../kubernetes/conditions.ts';
 import { count, record } from '../kubernetes/fields.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { isFinishedPod } from '../kubernetes/pod.ts';
+import { isKind, refTo } from '../kubernetes/ref.ts';
 import { plural } from '../text/words.ts';
 import { pod } from './pod.ts';
-import { blocked, failed, outdated, progressing, quote, ready, type Rule, type Verdict } from './verdict.ts';
+import { blocked, failed, outdated, progressing, quoted, ready, type Rule, type Verdict } from './verdict.ts';
 import { desiredReplicas, partitionOf, podsOf, selectedPods } from './workload-pods.ts';
 
 /** What holds for any workload: its generation is seen before `rule`, and its Pods are settled after. */
@@ -44,7 +45,7 @@ function byCounts(desired: number, total: number, available: number, toUpdate = 
 }
 
 export function missedDeadline(object: KubeObject): Condition | undefined {
-  const condition = object.kind === 'Deployment' ? conditionOf(object, 'Progressing') : undefined;
+  const condition = isKind(object, 'Deployment') ? conditionOf(object, 'Progressing') : undefined;
   return condition?.reason === 'ProgressDeadlineExceeded' ? condition : undefined;
 }
 
@@ -55,12 +56,12 @@ export const deployment = workload<Api['Deployment']>((object, { memory }) => {
   const verdict = byCounts(desired, count(status?.replicas), count(status?.availableReplicas), toUpdate);
   if (verdict.state === 'ready') return verdict;
   if (spec?.paused) {
-    const hint = `Applying again will not resume it: kubectl rollout resume deployment/${object.metadata.name}`;
-    return blocked(verdict.summary, { reason: 'DeploymentPaused', message: 'the rollout is paused', hint });
+    const fields = [{ object: refTo(object), path: ['spec', 'paused'], value: 'true' }];
+    return blocked(verdict.summary, { type: 'DeploymentPaused', name: object.metadata.name, fields });
   }
   const deadline = missedDeadline(object);
   return deadline
-    ? (memory.inheritedDeadline !== undefined ? blocked : failed)(verdict.summary, quote(deadline))
+    ? (memory.inheritedDeadline !== undefined ? blocked : failed)(verdict.summary, quoted(deadline))
     : verdict;
 });
 

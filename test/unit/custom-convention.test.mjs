@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { judgeCustom } from '../../src/readiness/custom/index.ts';
+import { describeFinding } from '../../src/report/causes/findings.ts';
 
 const widget = (status, rest) => ({
   apiVersion: 'example.com/v1',
@@ -112,7 +113,7 @@ describe('the conventions for custom resources', () => {
     for (const type of ['Ready', 'Stalled']) {
       const verdict = judge({ phase: 'Failed', conditions: [{ type, status: 'True', observedGeneration: 1 }] });
       assert.equal(verdict.state, 'progressing');
-      assert.match(verdict.findings[0].message, /has not seen generation 2/);
+      assert.match(describeFinding(verdict.findings[0]).message, /has not seen generation 2/);
     }
   });
 
@@ -123,15 +124,21 @@ describe('the conventions for custom resources', () => {
 
   it("quote the controller's reason and message", () => {
     const condition = { type: 'Ready', status: 'False', reason: 'AuthFailed', message: 'bad token' };
-    assert.equal(judge({ conditions: [condition] }).findings[0].message, 'Ready=False (AuthFailed): bad token');
-    assert.equal(judge({ phase: 'Error', message: 'bad token' }).findings[0].message, 'phase is Error: bad token');
+    assert.equal(
+      describeFinding(judge({ conditions: [condition] }).findings[0]).message,
+      'Ready=False (AuthFailed): bad token',
+    );
+    assert.equal(
+      describeFinding(judge({ phase: 'Error', message: 'bad token' }).findings[0]).message,
+      'phase is Error: bad token',
+    );
   });
 
   it('show a status that they do not understand, and suggest a goal', () => {
-    const [byCondition] = judge({ ...having('Polished=True'), size: 3 }).findings;
+    const [byCondition] = judge({ ...having('Polished=True'), size: 3 }).findings.map(describeFinding);
     assert.equal(byCondition.message, 'its status holds Polished=True, size=3');
     assert.match(byCondition.hint, /--for condition=Polished$/);
-    assert.match(judge({ url: 'http://w' }).findings[0].hint, /--for 'jsonpath=\{\.status\.url\}'$/);
+    assert.match(describeFinding(judge({ url: 'http://w' }).findings[0]).hint, /--for 'jsonpath=\{\.status\.url\}'$/);
   });
 
   it('take a kind with no status subresource as ready, unless its status carries a signal', () => {

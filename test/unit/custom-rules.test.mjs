@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { judgeCustom } from '../../src/readiness/custom/index.ts';
+import { describeFinding } from '../../src/report/causes/findings.ts';
 import { customRules } from '../../src/readiness/custom/rules.ts';
 
 function judge(groupKind, status, spec, annotations) {
@@ -18,7 +19,7 @@ const having = (types, rest) => ({
   ...rest,
 });
 
-const messages = ({ findings }) => findings.map(({ message }) => message);
+const messages = ({ findings }) => findings.map((finding) => describeFinding(finding).message);
 const isReady = having({ Ready: true });
 const rolledOut = having({ Progressing: [true, 'NewReplicationControllerAvailable'] });
 const pods = (replicas, updatedReplicas) => ({ replicas, updatedReplicas, availableReplicas: replicas });

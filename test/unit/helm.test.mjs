@@ -7,7 +7,7 @@ function heldBy(description, hooks = []) {
   const manifest = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n';
   const release = gzipSync(JSON.stringify({ manifest, hooks, info: { description } })).toString('base64');
   const metadata = { labels: { version: '2', status: 'failed' } };
-  return heldByHelm(readRelease('shop', { kind: 'ConfigMap', metadata, data: { release } }))?.findings[0].message;
+  return heldByHelm(readRelease('shop', { kind: 'ConfigMap', metadata, data: { release } }))?.findings[0].quote;
 }
 
 const hook = (event, phase) => [{ name: 'migrate', events: [event], last_run: { phase } }];

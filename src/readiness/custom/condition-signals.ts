@@ -1,6 +1,6 @@
 import { conditionOf, conditionsOf, type Condition } from '../../kubernetes/conditions.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
-import { blocked, failed, label, outdated, progressing, quote, ready, type Verdict } from '../verdict.ts';
+import { blocked, failed, label, outdated, progressing, quoted, ready, type Verdict } from '../verdict.ts';
 import { hasEnded, isRun, isUnderWay } from './runs.ts';
 import type { Signal } from './signals.ts';
 import { toneOf, wordsOf } from './words.ts';
@@ -28,7 +28,7 @@ const step = /\b(?:updated|registered|(?:set|controller|revision) created)$/;
 /** Types can carry a domain, as in `example.com/Ready`. */
 const nameOf = ({ type }: Condition) => wordsOf(type.slice(type.lastIndexOf('/') + 1));
 
-const says = (verdict: typeof blocked, condition: Condition) => verdict(label(condition), quote(condition));
+const says = (verdict: typeof blocked, condition: Condition) => verdict(label(condition), quoted(condition));
 
 /** For conditions that are bad news when true. */
 function objection(object: KubeObject, condition: Condition): Signal {

@@ -8,7 +8,7 @@ type Fields = Record<string, unknown>;
 export function tally(have: number, desired: number, what: string): Verdict {
   const summary = `${have}/${desired} ${what}`;
   if (have >= desired) return ready(summary);
-  return progressing(summary, { reason: 'ReplicasNotReady', message: `${have} of ${desired} are ${what}` });
+  return progressing(summary, { type: 'ReplicasNotReady', have, desired, what });
 }
 
 /** An absent counter may be zero, or one that this operator does not keep. */

@@ -11,22 +11,18 @@ const firstText = (fields: Fields, names: string[]) => names.map((name) => text(
 
 /** A field in the controller's own words, with the explanation that stands beside it. */
 export function fieldSays(verdict: typeof blocked, field: string, value: string, siblings: Fields): Verdict {
-  const reason = text(siblings.reason);
-  const message = firstText(siblings, ['message', `${field}Message`, `${field}Reason`, 'description']);
-  return verdict(`${field} ${value}`, {
-    reason: [reason, value].find((word) => /^[A-Z]\w*$/.test(word)) ?? 'NotReady',
-    message: `${field} is ${value}${reason && ` (${reason})`}${message ? `: ${message}` : ''}`,
-  });
+  const quote = firstText(siblings, ['message', `${field}Message`, `${field}Reason`, 'description']) ?? '';
+  return verdict(`${field} ${value}`, { type: 'StatusField', field, value, reason: text(siblings.reason), quote });
 }
 
 export function suspension({ metadata, spec, status }: KubeObject): Signal {
   const field = ['suspend', 'suspended', 'pause', 'paused'].find((name) => record(spec)[name] === true);
-  if (field) return pausedBy(`spec.${field}`);
-  if (record(status).paused === true) return pausedBy('its controller');
+  if (field) return pausedBy('field', `spec.${field}`);
+  if (record(status).paused === true) return pausedBy('controller');
   const annotation = Object.entries(record(metadata.annotations)).find(
     ([key, value]) => /\/paused?$/.test(key) && value === 'true',
   );
-  return annotation && pausedBy(`the annotation ${annotation[0]}`);
+  return annotation && pausedBy('annotation', annotation[0]);
 }
 
 const stateField = /^(?:phase|state|status|health)$/;
@@ -105,7 +101,7 @@ export function errors(status: Fields): Signal {
   const read = (field: string) => {
     const value = status[field];
     const message = typeof value === 'string' ? value : text(record(value).message) || texts(value).join('; ');
-    return message ? blocked('reports an error', { reason: 'Error', message: `${field}: ${message}` }) : undefined;
+    return message ? blocked('reports an error', { type: 'StatusError', field, quote: message }) : undefined;
   };
   return gravest(...['error', 'errors', 'errorMessage', 'failureMessage', 'failureReason'].map(read));
 }

@@ -46,7 +46,7 @@ export const gatewayRoute: CustomRule = (object) => {
     const verdicts = reports
       .filter(({ parentRef }) => parentOf(object, parentRef).key === key)
       .map(({ conditions }) => judge(object, readConditions(conditions), { ...accepted, ...resolved }, programmed));
-    return about(title, gravest(...verdicts) ?? noStatus('has not reported on this route; it may not exist'));
+    return about(title, gravest(...verdicts) ?? noStatus('parent'));
   });
   return gravest(...parents) ?? ready('no parents', 'It names no parent, so it carries no traffic.');
 };

@@ -1,7 +1,7 @@
 import { conditionOf, readConditions } from '../../kubernetes/conditions.ts';
 import { count, items, record, text } from '../../kubernetes/fields.ts';
 import { byConditions, mustBe, willBe } from '../by-conditions.ts';
-import { progressing, quote } from '../verdict.ts';
+import { progressing, quoted } from '../verdict.ts';
 import { blockedIf } from './condition-signals.ts';
 import { tally } from './count-signals.ts';
 import { suspension } from './field-signals.ts';
@@ -46,16 +46,16 @@ export const deploymentConfig = unlessPaused((object) => {
   const desired = spec.test === true ? 0 : count(spec.replicas);
   const rollout = conditionOf(object, 'Progressing');
   const old = count(status.replicas) - desired;
-  if (!rollout && (desired > 0 || status.observedGeneration === undefined)) return noStatus('no rollout has started');
+  if (!rollout && (desired > 0 || status.observedGeneration === undefined)) return noStatus('rollout');
   return gravest(
     tally(count(status.availableReplicas), desired, 'available'),
     tally(count(status.updatedReplicas), desired, 'updated'),
     blockedIf(object, 'Progressing', 'False'),
     blockedIf(object, 'ReplicaFailure', 'True'),
     rollout && rollout.reason !== 'NewReplicationControllerAvailable'
-      ? progressing('rolling out', quote(rollout))
+      ? progressing('rolling out', quoted(rollout))
       : undefined,
-    old > 0 ? progressing(`${old} to stop`, { reason: 'OldReplicas', message: `${old} more than desired` }) : undefined,
+    old > 0 ? progressing(`${old} to stop`, { type: 'OldReplicas', count: old }) : undefined,
   );
 });
 
@@ -66,5 +66,5 @@ export const route: CustomRule = (object) => {
       byConditions(object, { Admitted: mustBe('True') }, readConditions(conditions)),
     ),
   );
-  return gravest(...routers) ?? noStatus('no router has admitted it');
+  return gravest(...routers) ?? noStatus('router');
 };

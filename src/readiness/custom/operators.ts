@@ -1,7 +1,7 @@
 import { conditionOf } from '../../kubernetes/conditions.ts';
 import { count, items, record, text } from '../../kubernetes/fields.ts';
 import { byConditions, mustBe } from '../by-conditions.ts';
-import { blocked, failed, progressing, quote, ready } from '../verdict.ts';
+import { blocked, failed, progressing, quoted, ready } from '../verdict.ts';
 import { blockedIf, conditionSignals } from './condition-signals.ts';
 import { alsoNeeds, byConvention } from './convention.ts';
 import { tally } from './count-signals.ts';
@@ -28,9 +28,14 @@ export const argoRollout: CustomRule = (object) => {
   const status = record(object.status);
   // With a workloadRef the template is in a Deployment, whose edits do not raise this object's generation.
   const workload = count(record(object.metadata.annotations)['rollout.argoproj.io/workload-generation']);
-  if (count(status.workloadObservedGeneration) < workload) {
-    const message = `its controller has not seen generation ${workload} of the workload`;
-    return progressing('workload change not seen yet', { reason: 'GenerationNotObserved', message });
+  const observed = count(status.workloadObservedGeneration);
+  if (observed < workload) {
+    return progressing('workload change not seen yet', {
+      type: 'GenerationNotObserved',
+      generation: workload,
+      observed,
+      ofWorkload: true,
+    });
   }
   // The phase sums up the conditions, some of which stay false on a healthy Rollout.
   if (status.phase === 'Healthy') return gravest(ready('phase Healthy'), suspension(object));
@@ -58,7 +63,7 @@ export const cloudNativePgCluster: CustomRule = (object) =>
   gravest(
     byConvention(object),
     record(object.metadata.annotations)['cnpg.io/reconciliationLoop'] === 'disabled'
-      ? pausedBy('the annotation cnpg.io/reconciliationLoop')
+      ? pausedBy('annotation', 'cnpg.io/reconciliationLoop')
       : undefined,
   );
 
@@ -115,10 +120,10 @@ export const olmSubscription: CustomRule = (object) => {
   if (plan?.status === 'True' && plan.reason === 'RequiresApproval') {
     const approval = installed
       ? ready(`${installed} installed`, `An upgrade to ${text(status.currentCSV)} awaits approval.`)
-      : blocked('awaits approval', quote(plan));
+      : blocked('awaits approval', quoted(plan));
     return gravest(approval, ...faults);
   }
-  const waiting = state ? fieldSays(progressing, 'state', state, status) : noStatus('nothing is installed yet');
+  const waiting = state ? fieldSays(progressing, 'state', state, status) : noStatus('installation');
   return gravest(waiting, ...conditionSignals(object).signals);
 };
 

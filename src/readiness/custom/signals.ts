@@ -1,6 +1,6 @@
 import type { State } from '../state.ts';
 import { blocked, progressing, type Verdict } from '../verdict.ts';
-import type { Finding } from '../finding.ts';
+import type { FindingOf } from '../finding.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 
 export type CustomRule = (object: KubeObject) => Verdict;
@@ -21,7 +21,7 @@ export function gravest(...signals: Signal[]): Signal {
   return (
     sorted[0] && {
       ...sorted[0],
-      findings: [...new Map(findings.map((finding) => [finding.message, finding])).values()],
+      findings: [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()],
       notes: sorted.flatMap((signal) => signal.notes),
     }
   );
@@ -30,11 +30,10 @@ export function gravest(...signals: Signal[]): Signal {
 /** Names the listener, parent or router that a verdict is about. */
 export function about(part: string, verdict: Verdict): Verdict {
   if (verdict.state === 'ready') return verdict;
-  const named = (finding: Finding) => ({ ...finding, message: `${part}: ${finding.message}` });
-  return { ...verdict, findings: verdict.findings.map(named) };
+  return { ...verdict, findings: verdict.findings.map((finding) => ({ ...finding, part })) };
 }
 
-export const noStatus = (message = 'its controller has not reported a status') =>
-  progressing('no status yet', { reason: 'NoStatus', message });
+export const noStatus = (awaited: FindingOf<'NoStatus'>['awaited'] = 'controller') =>
+  progressing('no status yet', { type: 'NoStatus', awaited });
 
-export const pausedBy = (setting: string) => blocked('paused', { reason: 'Paused', message: `paused by ${setting}` });
+export const pausedBy = (by: FindingOf<'Paused'>['by'], name = '') => blocked('paused', { type: 'Paused', by, name });

@@ -36,8 +36,8 @@ export function unrecognised(object: KubeObject): Verdict {
     : first && `'jsonpath={.status.${first.field}}${isTelling(first.field) && first.value ? '=VALUE' : ''}'`;
   const more = held.length > mostShown ? ` and ${held.length - mostShown} more` : '';
   return unknown('no known sign of readiness', {
-    reason: 'UnrecognisedStatus',
-    message: `its status holds ${held.slice(0, mostShown).join(', ')}${more}`,
-    hint: `Say what ready means, for example --for ${goal ?? `condition=${conditions[0]?.type}=False`}`,
+    type: 'UnrecognisedStatus',
+    quote: `${held.slice(0, mostShown).join(', ')}${more}`,
+    suggestedGoal: goal ?? `condition=${conditions[0]?.type}=False`,
   });
 }
