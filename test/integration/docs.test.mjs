@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { projectRoot } from '../sandbox/editor.mjs';
+import { temporaryFolder } from '../sandbox/processes.mjs';
 import { deploySampleApp, sampleNamespace } from '../sandbox/sample-app.mjs';
-import { run } from '../sandbox/tools.mjs';
+import { run, tool } from '../sandbox/tools.mjs';
 import { cliPath, userNode } from '../support/cli.mjs';
 import { planWait } from '../../src/definition/plan.ts';
 
@@ -14,57 +15,105 @@ const pages = [
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
+const keysOfVsCode = [
+  'label',
+  'type',
+  'key',
+  'command',
+  'when',
+  'dependsOn',
+  'dependsOrder',
+  'problemMatcher',
+  'options',
+];
 const textOf = (page) => readFileSync(join(projectRoot, page), 'utf8');
-const blocks = (language) =>
-  pages.flatMap((page) =>
-    [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code),
-  );
+
+/**
+ * The code blocks of a page. A comment on the line before a block says what the test does with it: `exits with N`,
+ * `not run` or `file: NAME`. A block of `sh` with none must exit with 0.
+ */
+function blocksOf(page) {
+  const text = textOf(page);
+  return [...text.matchAll(/(?:^<!-- ([^\n]*) -->\n+)?^```(\w*)\n(.*?)^```/gms)].map((match) => {
+    const [, marker = '', language, code] = match;
+    const [, exitCode = 0, file] =
+      /^(?:|not run|exits with (\d+)|file: (\S+))$/.exec(marker) ?? assert.fail(`${page}: ${marker}`);
+    return { language, code, file, exitCode: Number(exitCode), isRun: marker !== 'not run' && !file };
+  });
+}
 
 describe('the examples in the docs, on the sample app', () => {
-  let cluster, cwd, env;
+  let cluster, app, env;
   before(async () => {
     cluster = await startCluster({ controllers: true });
-    cwd = await deploySampleApp(cluster);
-    // A block whose first line is a file's name is that file.
-    for (const code of blocks('yaml')) if (/^# \S+\n/.test(code)) writeFileSync(join(cwd, code.split(/\s/)[1]), code);
-    const bin = join(cwd, 'node_modules/.bin');
-    mkdirSync(bin, { recursive: true });
+    app = await deploySampleApp(cluster);
+    const bin = temporaryFolder('bin');
     symlinkSync(cliPath, join(bin, 'kubeready'));
-    symlinkSync(projectRoot, join(cwd, 'node_modules/kubeready'));
+    symlinkSync(cliPath, join(bin, 'kubectl-ready'));
+    symlinkSync(await tool('helm'), join(bin, 'helm'));
     env = {
       ...process.env,
       ...cluster.env,
       KUBECONFIG: cluster.writeKubeconfig({ namespace: sampleNamespace }),
       PATH: [bin, dirname(userNode), cluster.env.PATH].join(delimiter),
+      GITHUB_ACTIONS: '',
     };
-    await run('kubeready', ['--exclude', 'deployment/api'], { cwd, env });
+    await run('kubeready', ['--exclude', 'deployment/api'], { cwd: app, env });
   });
   after(() => cluster?.stop());
 
-  const commands = blocks('sh')
-    .flatMap((code) => code.split('\n'))
-    .filter((line) => /(^|\| )kubeready /.test(line));
-  for (const line of commands) {
-    it(line, async () => {
-      const { code = 0, stdout, stderr } = await run('sh', ['-c', line], { cwd, env }).catch((error) => error);
-      assert.equal(code, Number(/# exits with (\d+)/.exec(line)?.[1] ?? 0), stdout + stderr);
-    });
+  /** A copy of the sample app's folder, with the page's own files and the library installed. */
+  function folderFor(blocks) {
+    const cwd = temporaryFolder('page');
+    cpSync(app, cwd, { recursive: true });
+    mkdirSync(join(cwd, 'node_modules'));
+    symlinkSync(projectRoot, join(cwd, 'node_modules/kubeready'));
+    for (const { file, code } of blocks.filter((block) => block.file)) {
+      mkdirSync(dirname(join(cwd, file)), { recursive: true });
+      writeFileSync(join(cwd, file), code);
+    }
+    return cwd;
   }
 
-  it('the library', async () => {
-    const [code] = blocks('js').filter((each) => each.includes("from 'kubeready'"));
-    writeFileSync(join(cwd, 'example.mjs'), `${code}console.log(result.ready);`);
-    assert.equal((await run('node', ['example.mjs'], { cwd, env })).stdout, '1\n');
-  });
+  async function assertExits(program, args, cwd, exitCode) {
+    const { code = 0, stdout, stderr } = await run(program, args, { cwd, env }).catch((error) => error);
+    assert.equal(code, exitCode, stdout + stderr);
+  }
 
-  it("the editor's key binding and task", async () => {
-    const examples = blocks('json').map((code) => JSON.parse(code));
-    assert.ok(examples.length > 0);
-    for (const example of examples) {
-      const keys = Object.entries(example.args ?? example).filter(([key]) => key !== 'label' && key !== 'type');
-      assert.ok((await planWait(Object.fromEntries(keys), { cwd })).targets.length > 0);
+  const checks = [
+    {
+      takes: ({ language }) => language === 'sh',
+      check: ({ code, exitCode }, cwd) => assertExits('sh', ['-ec', code], cwd, exitCode),
+    },
+    {
+      takes: ({ language, code }) => language === 'js' && code.includes("from 'kubeready'"),
+      check({ code, exitCode }, cwd) {
+        writeFileSync(join(cwd, 'example.mjs'), code);
+        return assertExits('node', ['example.mjs'], cwd, exitCode);
+      },
+    },
+    {
+      // The editor's key bindings and tasks hold a wait definition.
+      takes: ({ language, code }) => language === 'json' && /"(type|command)": "kubeready/i.test(code),
+      async check({ code }, cwd) {
+        const example = JSON.parse(code);
+        const waits = (example.tasks ?? [example].flat()).filter(({ type, key }) => type === 'kubeready' || key);
+        for (const wait of waits) {
+          const keys = Object.entries(wait.args ?? wait).filter(([key]) => !keysOfVsCode.includes(key));
+          assert.ok((await planWait(Object.fromEntries(keys), { cwd })).targets.length > 0);
+        }
+      },
+    },
+  ];
+
+  for (const page of pages) {
+    const blocks = blocksOf(page);
+    let cwd;
+    for (const block of blocks.filter(({ isRun }) => isRun)) {
+      const { check } = checks.find(({ takes }) => takes(block)) ?? {};
+      if (check) it(`${page}: ${block.code.split('\n')[0]}`, () => check(block, (cwd ??= folderFor(blocks))));
     }
-  });
+  }
 });
 
 describe('the links in the docs', () => {
