@@ -1,5 +1,5 @@
 // Usage: npm start [-- --terminal]
-// Shows Kube Ready on a sandbox cluster where a sample app is rolling out, with one part stuck.
+// Shows Kube Ready on a sandbox cluster where a sample app is rolling out, with some parts stuck.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -46,7 +46,9 @@ async function showInTerminal() {
 }
 
 async function showInEditor() {
-  const advice = `In the editor, press F1 and run "Wait for resources ready". The api Deployment is stuck on purpose.
+  const advice = `In the editor, right-click the folder "orders" and choose Monitor Readiness. One misspelt Secret holds up
+three resources: click the cause, take its Quick Fix, save, and run "kubectl apply -f orders" in the terminal.
+In the folder "k8s", the api Deployment crashes on purpose.
 For other tools: export KUBECONFIG=${env.KUBECONFIG}
 Ctrl+C stops the sandbox and removes its files.`;
 

@@ -58,7 +58,7 @@ describe('the examples in the docs, on the sample app', () => {
       PATH: [bin, dirname(userNode), cluster.env.PATH].join(delimiter),
       GITHUB_ACTIONS: '',
     };
-    await run('kubeready', ['--exclude', 'deployment/api'], { cwd: app, env });
+    await run('kubeready', ['-f', 'k8s', '--exclude', 'deployment/api'], { cwd: app, env });
   });
   after(() => cluster?.stop());
 

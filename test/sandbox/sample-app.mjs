@@ -9,6 +9,6 @@ export async function deploySampleApp(cluster) {
   const folder = join(temporaryFolder(), 'shop');
   await cp(join(import.meta.dirname, '../fixtures/sample-app'), folder, { recursive: true });
   await cluster.api.namespace(sampleNamespace);
-  await cluster.kubectl('apply', '-f', join(folder, 'k8s'));
+  await cluster.kubectl('apply', '-f', join(folder, 'k8s'), '-f', join(folder, 'orders'));
   return folder;
 }

@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Uri, window, workspace, type Disposable } from 'vscode';
+import { Uri, window, type Disposable } from 'vscode';
 import type { TargetDefinition } from '../../definition/schema.ts';
 import { command } from '../command.ts';
 import { startInView } from '../waits/commands.ts';
 import type { WaitRequest } from '../waits/request.ts';
 import type { Waits } from '../waits/waits.ts';
-import { declaredIn, folderFor, manifestRequest, pathFrom } from './declared.ts';
+import { folderFor, manifestRequest, pathFrom } from './declared.ts';
+import { registerFollowing } from './following.ts';
 import { registerLenses } from './lenses.ts';
-import { isSame } from './located.ts';
 import { registerProblems } from './problems.ts';
 
 const kustomizations = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -28,14 +28,6 @@ function filesRequest(mode: WaitRequest['mode'], uris: Uri[]): WaitRequest {
   return { mode, folder, definition: { targets: uris.map((uri) => targetFor(folder, uri)) } };
 }
 
-/** Without this, a fix that is saved and applied during a wait would be taken for a file that was not applied. */
-function followSave(waits: Waits, path: string): void {
-  for (const target of waits.running.flatMap(({ fileTargets }) => fileTargets)) {
-    const old = target.declared!;
-    if (old.source!.name.path === path) target.declared = declaredIn(path)?.find((each) => isSame(each, old)) ?? old;
-  }
-}
-
 export function registerManifests(waits: Waits): Disposable[] {
   const onFiles = (name: string, mode: WaitRequest['mode']) =>
     command(name, (clicked?: Uri, selected?: unknown) => {
@@ -46,7 +38,7 @@ export function registerManifests(waits: Waits): Disposable[] {
   return [
     ...registerLenses(waits),
     ...registerProblems(waits),
-    workspace.onDidSaveTextDocument(({ uri }) => followSave(waits, uri.fsPath)),
+    ...registerFollowing(waits),
     onFiles('waitForFiles', 'wait'),
     onFiles('monitorFiles', 'monitor'),
     command('waitForResource', (uri: Uri, only?: string) => startInView(waits, manifestRequest(uri, only))),

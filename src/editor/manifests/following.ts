@@ -1,0 +1,92 @@
+// Tells each wait when one of its files changes on disk, whoever wrote it: the editor, git or a script.
+import { statSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
+import type { Wait } from '../waits/wait.ts';
+import type { Waits } from '../waits/waits.ts';
+
+/** A checkout or a save of several files is read once. */
+const settleMs = 100;
+
+function statOf(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+const isInside = (path: string, folder: string) => path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** Whether a change at `changed` can alter what was read from `path`. */
+function affects(changed: string, path: string): boolean {
+  if (changed === path) return true;
+  // The deletion of a folder is told once, and not for each file in it.
+  if (isInside(path, changed)) return !statOf(changed);
+  if (!isInside(changed, path) || /(^|[\\/])(\.|node_modules\b)/.test(relative(path, changed))) return false;
+  return /\.(ya?ml|json)$/i.test(changed) || !/\.[^\\/]*$|~$/.test(changed);
+}
+
+/** The news of a write may arrive after a quick wait has already read it. */
+function isNewTo({ isRunning, files, snapshot }: Wait, changed: string): boolean {
+  return isRunning || (files.are !== 'changed' && (statOf(changed)?.ctimeMs ?? Infinity) >= snapshot.startedAt);
+}
+
+/** A file is watched through its folder, since many programs save by replacing it. */
+function patternFor(path: string): [key: string, RelativePattern] {
+  const [folder, glob] = statOf(path)?.isDirectory() ? [path, '**'] : [dirname(path), '*'];
+  return [`${folder}/${glob}`, new RelativePattern(Uri.file(folder), glob)];
+}
+
+function watch(pattern: RelativePattern, onChange: (uri: Uri) => void): Disposable {
+  const watcher = workspace.createFileSystemWatcher(pattern);
+  return Disposable.from(
+    watcher,
+    watcher.onDidCreate(onChange),
+    watcher.onDidChange(onChange),
+    watcher.onDidDelete(onChange),
+  );
+}
+
+export function registerFollowing(waits: Waits): Disposable[] {
+  const watchers = new Map<string, Disposable>();
+  const behind = new Set<Wait>();
+  let timer: NodeJS.Timeout | undefined;
+
+  async function catchUp(): Promise<void> {
+    const due = waits.all.filter((wait) => behind.has(wait));
+    behind.clear();
+    await Promise.all(due.map((wait) => waits.filesChanged(wait)));
+    timer = behind.size > 0 ? setTimeout(() => void catchUp(), settleMs) : undefined;
+  }
+
+  function onChange({ fsPath }: Uri): void {
+    for (const wait of waits.all)
+      if (wait.plan.paths.some((path) => affects(fsPath, path)) && isNewTo(wait, fsPath)) behind.add(wait);
+    if (behind.size > 0) timer ??= setTimeout(() => void catchUp(), settleMs);
+  }
+
+  let watchedFor: unknown[] = [];
+  function watchPlans(): void {
+    const lists = waits.all.map(({ plan }) => plan.paths);
+    if (lists.length === watchedFor.length && lists.every((paths, index) => paths === watchedFor[index])) return;
+    watchedFor = lists;
+    const wanted = new Map(lists.flat().map(patternFor));
+    for (const [key, watcher] of watchers) {
+      if (wanted.has(key)) continue;
+      watcher.dispose();
+      watchers.delete(key);
+    }
+    for (const [key, pattern] of wanted) if (!watchers.has(key)) watchers.set(key, watch(pattern, onChange));
+  }
+
+  return [
+    waits.onEvent(watchPlans),
+    // A save is known at once, where a watcher takes its time.
+    workspace.onDidSaveTextDocument(({ uri }) => onChange(uri)),
+    new Disposable(() => {
+      clearTimeout(timer);
+      Disposable.from(...watchers.values()).dispose();
+    }),
+  ];
+}
