@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { record, text } from '../kubernetes/fields.ts';
-import { mask } from '../kubernetes/secrets.ts';
+import { Redactor } from '../text/redactor.ts';
 import { shortened } from '../text/words.ts';
 import type { Access } from './access/access.ts';
 import type { Credential } from './access/login.ts';
@@ -127,7 +127,9 @@ export class Client {
     const { statusCode: status = 0, statusMessage, headers } = response;
     const body = parseLeniently(await this.read(response));
     // A gateway in front of the server may echo the request's headers.
-    const said = shortened(mask(text(body.message), authorization.split(' ').slice(1)), 500);
+    const redactor = new Redactor();
+    redactor.learn(authorization.replace(/^\S+ /, ''), 'token');
+    const said = shortened(redactor.redact(text(body.message)), 500);
     const retryAfter = Number(headers['retry-after']) * 1000 || Date.parse(headers['retry-after'] ?? '') - Date.now();
     const message =
       status === 401

@@ -19,6 +19,8 @@ export interface Request {
 const connectMs = 10_000;
 const defaultSilenceMs = 30_000;
 const mostRemembered = 16;
+const mostRedirects = 10;
+const redirects = new Set([301, 302, 303, 307, 308]);
 
 const connections = new Map<string, Connection>();
 
@@ -28,7 +30,7 @@ export class Connection {
   readonly credentials: Credentials;
   readonly #url: URL;
   readonly #agent: Agent;
-  #tls?: ConnectionOptions;
+  #tls?: { cert?: string; options: Promise<ConnectionOptions> };
   #users = 0;
 
   /** The connection for `access`, to be given back with `release`. */
@@ -66,20 +68,61 @@ export class Connection {
     for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
   }
 
-  #tlsFor(credential: Credential): ConnectionOptions {
-    if (!this.#tls || this.#tls.cert !== credential.cert) this.#tls = tlsOptions(this.access, credential);
-    return this.#tls;
+  #tlsFor(credential: Credential): Promise<ConnectionOptions> {
+    if (!this.#tls || this.#tls.cert !== credential.cert)
+      this.#tls = { cert: credential.cert, options: tlsOptions(this.access, credential) };
+    return this.#tls.options;
   }
 
   /** Sends a GET, the only method that there is here, and resolves when the answer's headers have come. */
-  async get(
+  async get(request: Request, credential: Credential): Promise<IncomingMessage> {
+    const { server } = this.access;
+    let [origin, path] = [this.#url.origin, this.#url.pathname.replace(/\/$/, '') + request.path];
+    let hasLeft = false;
+    for (let followed = 0; followed <= mostRedirects; followed++) {
+      const response = await (hasLeft
+        ? this.#sendElsewhere(origin, { ...request, path })
+        : this.#send({ ...request, path }, credential));
+      const { statusCode = 0, headers } = response;
+      if (!redirects.has(statusCode)) return response;
+      response.destroy();
+      const { location } = headers;
+      const next = location && URL.canParse(location, origin + path) ? new URL(location, origin + path) : undefined;
+      if (next?.protocol !== 'https:' && next?.protocol !== 'http:')
+        throw new ClusterError(`${server} redirects to something other than an http or https address`, {
+          rejected: true,
+        });
+      [origin, path] = [next.origin, next.pathname + next.search];
+      hasLeft ||= origin !== this.#url.origin;
+    }
+    throw new ClusterError(`${server} redirects more than ${mostRedirects} times`, { rejected: true });
+  }
+
+  /** Another origin gets no token, no client certificate and no name to impersonate. */
+  async #sendElsewhere(origin: string, request: Request): Promise<IncomingMessage> {
+    const anonymous = { ...this.access, server: origin, serverName: undefined, login: {}, impersonation: {} };
+    const other = Connection.acquire(anonymous);
+    const response = await other.#send(request, {}).catch((error: unknown) => {
+      other.release(false);
+      throw error;
+    });
+    response.once('close', () => other.release(false));
+    if (response.statusCode !== 401 && response.statusCode !== 403) return response;
+    response.destroy();
+    throw new ClusterError(
+      `${this.access.server} redirects to ${origin}, which wants credentials. They go only to the kubeconfig's server, so name that one there if you trust it`,
+      { rejected: true },
+    );
+  }
+
+  async #send(
     { path, headers, signal, silenceMs = defaultSilenceMs }: Request,
     credential: Credential,
   ): Promise<IncomingMessage> {
     const { server, impersonation, proxy } = this.access;
-    const { protocol, port, pathname } = this.#url;
+    const { protocol, port } = this.#url;
+    const tls = protocol === 'https:' ? await this.#tlsFor(credential) : undefined;
     signal.throwIfAborted();
-    const tls = protocol === 'https:' ? this.#tlsFor(credential) : undefined;
     const attempt = new AbortController();
     const options = {
       ...tls,
@@ -88,7 +131,7 @@ export class Connection {
       host: hostOf(this.#url),
       port: port || undefined,
       defaultPort: tls ? 443 : 80,
-      path: pathname.replace(/\/$/, '') + path,
+      path,
       headers: {
         'User-Agent': 'kubeready',
         ...impersonation,

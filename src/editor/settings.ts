@@ -26,7 +26,7 @@ function http(key: string): unknown {
   return workspace.isTrusted ? settings.get(key) : settings.inspect(key)?.globalValue;
 }
 
-export function accessSettings(): AccessOptions {
+export function accessSettings(): AccessOptions & { kubeconfig?: string } {
   const kubeconfig = text(own('kubeconfig'));
   return {
     // Never from the workspace's folder, where anyone could have put a file of that name.

@@ -5,7 +5,10 @@ import type { Snapshot } from './snapshot.ts';
 import type { StartOptions } from './start.ts';
 
 /** How a task of the playbook in `folder` is started. */
-export function taskOptions({ waits, kubeconfig, notes }: TaskQuery, folder: string): StartOptions {
+export function taskOptions(
+  { waits, kubeconfig, notes }: TaskQuery,
+  folder: string,
+): StartOptions & { kubeconfig?: string } {
   return {
     mode: waits ? 'wait' : 'query',
     // Playbooks often leave api_version at its default, whatever the kind.

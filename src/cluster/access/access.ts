@@ -6,13 +6,20 @@ import { yamlBoolean } from '../../input/yaml.ts';
 import { isRecord, items, record, text, texts } from '../../kubernetes/fields.ts';
 import { suggesting } from '../../text/near-match.ts';
 import { firstFew } from '../../text/words.ts';
-import { loadKubeconfig, type Entry, type Kubeconfig } from './kubeconfig-files.ts';
+import {
+  loadKubeconfig,
+  usersOf,
+  withoutCredentials,
+  type Entry,
+  type Kubeconfig,
+  type KubeconfigSource,
+} from './kubeconfig-files.ts';
 import { loginOf, type Login } from './login.ts';
 import { proxyFor, type ProxySettings } from './proxy.ts';
 
 export interface AccessOptions {
-  /** The path of a kubeconfig. Default: KUBECONFIG, then ~/.kube/config, then the Pod's service account. */
-  kubeconfig?: string;
+  /** Default: KUBECONFIG, then ~/.kube/config, then the Pod's service account. */
+  kubeconfig?: KubeconfigSource;
   /** Replaces fields of the context, its cluster and its user, by their names in a kubeconfig. */
   overrides?: Partial<Record<'context' | 'cluster' | 'user', Record<string, unknown>>>;
   /** Used in place of HTTPS_PROXY and NO_PROXY. */
@@ -29,6 +36,7 @@ export interface Access {
   insecure: boolean;
   serverName?: string;
   proxy?: string;
+  proxyHeaders?: Record<string, string>;
   compress: boolean;
   login: Login;
   impersonation: Record<string, string | string[]>;
@@ -52,13 +60,15 @@ function inCluster(): Record<'context' | 'cluster' | 'user', Entry> | undefined 
   };
 }
 
+const placeOf = ({ paths }: Kubeconfig) => paths.join(', ') || 'given as data';
+
 function named(config: Kubeconfig, section: 'context' | 'cluster' | 'user', name: string): Entry {
   const entry = name ? config[section].get(name) : { fields: {}, folder: '.' };
   if (entry) return entry;
   const known = [...config[section].keys()];
   const others = known.length > 0 ? `, which has ${firstFew(known, 5)}` : '';
   throw new InputError(
-    suggesting(`No ${section} "${name}" in the kubeconfig ${config.paths.join(', ')}${others}`, name, known),
+    suggesting(`No ${section} "${name}" in the kubeconfig ${placeOf(config)}${others}`, name, known),
   );
 }
 
@@ -98,7 +108,7 @@ function impersonationOf({ fields }: Entry): Access['impersonation'] {
   ];
   const given = headers.filter(([, values]) => values.length > 0);
   if (given.length > 0 && !text(fields.as))
-    throw new InputError('Impersonating a group or a uid needs a user too (--as).');
+    throw new InputError('Impersonating a group, a uid or an extra needs a user too (--as).');
   if (given.some(([, values]) => /\p{Cc}/u.test(values.join(''))))
     throw new InputError('A name to impersonate cannot hold a control character.');
   // Node writes a header's characters as single bytes, and the server reads them as UTF-8.
@@ -115,13 +125,16 @@ function serverUrl(server: string): URL {
 }
 
 function entriesFor(config: Kubeconfig, contextName: string, { overrides = {} }: AccessOptions) {
-  const own = contextName || overrides.cluster?.server || overrides.context?.cluster ? undefined : inCluster();
+  const isData = config.paths.length === 0;
+  const own =
+    isData || contextName || overrides.cluster?.server || overrides.context?.cluster ? undefined : inCluster();
   const context = overridden(own?.context ?? named(config, 'context', contextName), overrides.context);
   const cluster = overridden(own?.cluster ?? named(config, 'cluster', text(context.fields.cluster)), overrides.cluster);
   const user = overridden(own?.user ?? named(config, 'user', text(context.fields.user)), overrides.user);
   if (text(cluster.fields.server)) return { name: contextName || (own ? 'in-cluster' : ''), context, cluster, user };
   if (contextName) throw new InputError(`The cluster of context "${contextName}" has no server.`);
-  const where = config.paths.join(', ');
+  const where = placeOf(config);
+  if (config.context.size === 0 && isData) throw new InputError(`The kubeconfig ${where} has no context.`);
   if (config.context.size === 0)
     throw new InputError(`No kubeconfig with a context at ${where}. Set KUBECONFIG, or name a kubeconfig.`);
   throw new InputError(
@@ -129,9 +142,7 @@ function entriesFor(config: Kubeconfig, contextName: string, { overrides = {} }:
   );
 }
 
-/** Reads the kubeconfig as it is now. Runs no program and sends nothing. Throws an `InputError`. */
-export function resolveAccess(contextName: string | undefined, options: AccessOptions): Access {
-  const config = loadKubeconfig(options.kubeconfig);
+function accessIn(config: Kubeconfig, contextName: string | undefined, options: AccessOptions): Access {
   const { name, context, cluster, user } = entriesFor(config, contextName ?? config.currentContext, options);
   const { fields } = cluster;
   const ca = pem(cluster, 'certificate-authority');
@@ -161,9 +172,20 @@ export function resolveAccess(contextName: string | undefined, options: AccessOp
     insecure,
     serverName: text(fields['tls-server-name']) || undefined,
     proxy: proxyFor(url, text(fields['proxy-url']), options.proxy),
+    proxyHeaders: options.proxy?.headers,
     compress: !yamlBoolean(fields['disable-compression']),
     // Like kubectl, never send a credential in the clear.
     login: usesTls ? loginOf(user, { cert, key }, clusterInfo) : {},
     impersonation: impersonationOf(user),
   };
+}
+
+/** Reads the kubeconfig as it is now. Runs no program and sends nothing. Throws an `InputError`. */
+export function resolveAccess(contextName: string | undefined, options: AccessOptions): Access {
+  const config = loadKubeconfig(options.kubeconfig);
+  try {
+    return accessIn(config, contextName, options);
+  } catch (error) {
+    throw withoutCredentials(error, [...usersOf(config), options.overrides?.user ?? {}]);
+  }
 }

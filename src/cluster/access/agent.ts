@@ -1,34 +1,24 @@
-import { existsSync } from 'node:fs';
 import { Agent } from 'node:http';
 import { Agent as SecureAgent } from 'node:https';
 import { isIP } from 'node:net';
 import * as tls from 'node:tls';
 import { InputError } from '../../input/error.ts';
-import { readText } from '../../input/text.ts';
 import type { Access } from './access.ts';
 import type { Credential } from './login.ts';
 import { hostOf } from './proxy.ts';
-import { openTunnel, type Destination } from './tunnel.ts';
+import { addressTimeout, openTunnel, type Destination } from './tunnel.ts';
 
 // An idle connection lets the next wait skip a handshake, but not for so long that it may have died unseen.
-const pooling = { keepAlive: true, timeout: 15_000 };
+const pooling = { keepAlive: true, timeout: 15_000, ...addressTimeout };
 
-const systemBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt', '/etc/ssl/cert.pem'];
+const systemAuthorities = async () => (await import('./authorities.ts')).systemAuthorities();
 
-/** kubectl trusts what the system trusts, where Node by itself knows only its own list. */
-function systemAuthorities(): string[] {
-  const { getCACertificates } = tls as { getCACertificates?: (store: string) => string[] };
-  const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS = '' } = process.env;
-  const files = [SSL_CERT_FILE || (systemBundles.find(existsSync) ?? ''), NODE_EXTRA_CA_CERTS].filter(existsSync);
-  return [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...files.map((path) => readText(path))];
-}
-
-export function tlsOptions(
+export async function tlsOptions(
   { server, ca, insecure, serverName }: Access,
   { cert, key }: Credential,
-): tls.ConnectionOptions {
+): Promise<tls.ConnectionOptions> {
   const name = serverName ?? hostOf(new URL(server));
-  const trusted = insecure ? [] : (ca ?? systemAuthorities());
+  const trusted = insecure ? [] : (ca ?? (await systemAuthorities()));
   let secureContext;
   try {
     // Go takes any certificate of the bundle as an anchor, be it a root or not.
@@ -51,14 +41,18 @@ export function tlsOptions(
 }
 
 /** A request's options must hold `abandoned`, a signal that ends the tunnel that is being set up for it. */
-export function createAgent({ server, proxy, ca = '', insecure }: Access): Agent {
+export function createAgent({ server, proxy, proxyHeaders, ca = '', insecure }: Access): Agent {
   const isSecure = server.startsWith('https:');
   const agent = isSecure ? new SecureAgent(pooling) : new Agent(pooling);
   if (!proxy) return agent;
-  const trust = () => ({ ca: [...systemAuthorities(), ca], rejectUnauthorized: !insecure });
+  let authorities: Promise<string[]> | undefined;
+  const trust = async () => ({
+    ca: [...(await (authorities ??= systemAuthorities())), ca],
+    rejectUnauthorized: !insecure,
+  });
   agent.createConnection = (options, done) => {
     const { host, port, abandoned } = options as Destination & { abandoned: AbortSignal };
-    openTunnel(new URL(proxy), { host, port: Number(port) }, trust, abandoned)
+    openTunnel(new URL(proxy), { host, port: Number(port), headers: proxyHeaders }, trust, abandoned)
       .then((socket) => (isSecure ? tls.connect({ ...(options as tls.ConnectionOptions), socket }) : socket))
       .then((socket) => done!(null, socket), done as (error: Error) => void);
     return undefined;

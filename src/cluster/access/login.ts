@@ -97,7 +97,9 @@ export function loginOf(
 ): Login {
   if (certificate.cert && !certificate.key)
     throw new InputError('The kubeconfig gives a client certificate without its key.');
-  const [token, tokenFile, username] = [text(fields.token), text(fields.tokenFile), text(fields.username)];
+  const [token, username] = [text(fields.token), text(fields.username)];
+  // @kubernetes/client-node names a Pod's token file as the setting of an auth-provider.
+  const tokenFile = text(fields.tokenFile) || text(record(record(fields['auth-provider']).config).tokenFile);
   if (token && username) throw new InputError("The kubeconfig's user has both a token and a username; keep one.");
   if (isRecord(fields['auth-provider']) && isRecord(fields.exec))
     throw new InputError("The kubeconfig's user has both an auth-provider and an exec plugin; keep one.");

@@ -1,4 +1,6 @@
+import { parseDocuments } from '../../input/yaml.ts';
 import { record, text, time } from '../../kubernetes/fields.ts';
+import { Redactor } from '../../text/redactor.ts';
 import { shortened } from '../../text/words.ts';
 import { ClusterError } from '../errors.ts';
 import { bearer, type Credential, type Plugin } from './login.ts';
@@ -6,7 +8,10 @@ import { bearer, type Credential, type Plugin } from './login.ts';
 export interface LoginOptions {
   /** Gets what a login plugin writes for the user, such as an address to open. */
   onPrompt?: (text: string) => void;
-  /** Whether a login plugin may use this process's terminal. */
+  /**
+   * Whether a login plugin gets our standard input. Where it does not, it may still open the terminal itself, as under
+   * kubectl. If this is left out, as by an editor, it is cut off from the terminal.
+   */
   interactive?: boolean;
 }
 
@@ -21,7 +26,7 @@ const failure = ({ command }: Plugin, problem: string) =>
 
 function parse(plugin: Plugin, output: string): Issued {
   try {
-    const { apiVersion, status } = record(JSON.parse(output));
+    const { apiVersion, status } = record(parseDocuments(output, 'output')[0]);
     const { token, clientCertificateData, clientKeyData, expirationTimestamp } = record(status);
     const [cert, key] = [text(clientCertificateData) || undefined, text(clientKeyData) || undefined];
     if (apiVersion === plugin.apiVersion && (token || (cert && key))) {
@@ -40,7 +45,8 @@ function parse(plugin: Plugin, output: string): Issued {
 
 /** Runs an exec plugin once. Aborting ends it and whatever it started. */
 export async function runPlugin(plugin: Plugin, options: LoginOptions, signal: AbortSignal): Promise<Issued> {
-  const { spawn } = await import('node:child_process');
+  const { StartError, startProgram } = await import('../../programs/start.ts');
+  const { hasTerminal, killFamily } = await import('./plugin-process.ts');
   const { command, args, apiVersion, cluster, interactiveMode, installHint } = plugin;
   const interactive = options.interactive === true && interactiveMode !== 'Never';
   if (interactiveMode === 'Always' && !interactive)
@@ -49,28 +55,30 @@ export async function runPlugin(plugin: Plugin, options: LoginOptions, signal: A
   const info = JSON.stringify({ kind: 'ExecCredential', apiVersion, spec: { interactive, cluster } });
   const env: NodeJS.ProcessEnv = { ...process.env, ...plugin.env, KUBERNETES_EXEC_INFO: info };
   // A group of its own lets us end a script's children too, but would cut it off from the terminal.
-  const detached = !options.interactive && process.platform !== 'win32';
-  const child = spawn(command, args, {
+  const keepsTerminal = options.interactive !== undefined && hasTerminal();
+  const detached = !keepsTerminal && process.platform !== 'win32';
+  const child = await startProgram(command, args, {
     env,
     detached,
     windowsHide: true,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'],
+  }).catch((error: unknown) => {
+    if (!(error instanceof StartError)) throw error;
+    throw failure(plugin, error.isMissing ? `${error.message}. ${installHint}` : error.message);
   });
-  const stop = () => {
-    try {
-      if (child.pid) process.kill(detached ? -child.pid : child.pid, 'SIGKILL');
-    } catch {
-      // It has ended already.
-    }
-  };
+  const [stdout, stderr] = [child.stdout!, child.stderr!];
+  const stop = () => killFamily(child, detached);
+  if (signal.aborted) stop();
   signal.addEventListener('abort', stop);
   process.once('exit', stop);
 
   let [output, said] = ['', ''];
-  child.stdout
-    .setEncoding('utf8')
-    .on('data', (chunk: string) => (output.length > mostOutput ? stop() : (output += chunk)));
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+  stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    if ((output += chunk).length <= mostOutput) return;
+    stdout.destroy();
+    stop();
+  });
+  stderr.setEncoding('utf8').on('data', (chunk: string) => {
     said = (said + chunk).slice(-2000);
     options.onPrompt?.(chunk);
   });
@@ -82,21 +90,16 @@ export async function runPlugin(plugin: Plugin, options: LoginOptions, signal: A
       child.on('exit', (exitCode) => (lingering = setTimeout(resolve, 200, exitCode)));
     });
     if (code === 0) return parse(plugin, output);
-    const lastLine = said.trim().split('\n').at(-1);
+    const lastLine = new Redactor().redact(said).trim().split('\n').at(-1);
     throw failure(
       plugin,
       `${code === null ? 'was killed' : `failed with exit code ${code}`}${lastLine && `: ${shortened(lastLine, 300)}`}`,
     );
-  } catch (error) {
-    if (error instanceof ClusterError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    const where = /[\\/]/.test(command) ? '' : ` on the PATH (${env.PATH ?? ''})`;
-    throw failure(plugin, code === 'ENOENT' ? `was not found${where}. ${installHint}` : `cannot be run (${code})`);
   } finally {
     clearTimeout(lingering);
     signal.removeEventListener('abort', stop);
     process.off('exit', stop);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    stdout.destroy();
+    stderr.destroy();
   }
 }

@@ -4,6 +4,12 @@ import { InputError } from '../../input/error.ts';
 export interface ProxySettings {
   url?: string;
   noProxy?: string[];
+  /** Whether they were given for this very server. They then go before its `proxy-url`, and hold for loopback too. */
+  isExplicit?: boolean;
+  /** For the request that asks an HTTP proxy for a tunnel. */
+  headers?: Record<string, string>;
+  /** `USER:PASSWORD`, in place of those in the proxy's address. */
+  login?: string;
 }
 
 const family = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
@@ -36,15 +42,26 @@ function checked(url: string): string {
   throw new InputError("The proxy's address must be an http, https or socks5 URL.");
 }
 
+const isExempt = (server: URL, entries: readonly string[]) =>
+  entries.some((entry) => entry.trim() && exempts(entry.trim().toLowerCase(), server));
+
+const withScheme = (proxy: string) => (proxy.includes('://') ? proxy : `http://${proxy}`);
+
+function chosenProxy(server: URL, fromKubeconfig: string, { url, noProxy = [], isExplicit }: ProxySettings) {
+  if (isExplicit && isExempt(server, noProxy)) return undefined;
+  if (isExplicit && url) return withScheme(url);
+  if (fromKubeconfig) return fromKubeconfig;
+  const proxy = url || variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
+  // The editor leaves only the usual loopback address alone; kubectl, all of them.
+  const loopback = ['localhost', '::1', url ? '127.0.0.1' : '127.0.0.0/8'];
+  const entries = [...loopback, ...(noProxy.length > 0 ? noProxy : variable('NO_PROXY').split(','))];
+  return proxy && !isExempt(server, entries) ? withScheme(proxy) : undefined;
+}
+
 /** The proxy for a server: the kubeconfig's, else the editor's, else the environment's. */
 export function proxyFor(server: URL, fromKubeconfig: string, settings: ProxySettings = {}): string | undefined {
-  if (fromKubeconfig) return checked(fromKubeconfig);
-  const proxy = settings.url || variable(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  if (!proxy) return undefined;
-  // The editor leaves only the usual loopback address alone; kubectl, all of them.
-  const loopback = ['localhost', '::1', settings.url ? '127.0.0.1' : '127.0.0.0/8'];
-  const entries = [...loopback, ...(settings.noProxy?.length ? settings.noProxy : variable('NO_PROXY').split(','))];
-  return entries.some((entry) => entry.trim() && exempts(entry.trim().toLowerCase(), server))
-    ? undefined
-    : checked(proxy.includes('://') ? proxy : `http://${proxy}`);
+  const proxy = chosenProxy(server, fromKubeconfig, settings);
+  if (proxy === undefined || !settings.login) return proxy && checked(proxy);
+  const [username, password] = settings.login.split(/:(.*)/s).map(encodeURIComponent);
+  return Object.assign(new URL(checked(proxy)), { username, password: password ?? '' }).href;
 }

@@ -10,14 +10,24 @@ import { hostOf } from './proxy.ts';
 export interface Destination {
   host: string;
   port: number;
+  /** For the request that asks an HTTP proxy for the tunnel. */
+  headers?: Record<string, string>;
 }
+
+/** Node drops an address after 250 ms if the name has another, which is too soon for a slow link. */
+export const addressTimeout = { autoSelectFamilyAttemptTimeout: 2_500 };
 
 const defaultPorts: Record<string, number> = { 'http:': 80, 'https:': 443 };
 
-async function askHttp(socket: Socket, proxy: URL, { host, port }: Destination): Promise<void> {
+async function askHttp(socket: Socket, proxy: URL, { host, port, headers: own }: Destination): Promise<void> {
   const path = `${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const auth = proxy.username && Buffer.from(unescape(`${proxy.username}:${proxy.password}`)).toString('base64');
-  const headers = { Host: path, Connection: 'keep-alive', ...(auth && { 'Proxy-Authorization': `Basic ${auth}` }) };
+  const headers = {
+    ...own,
+    Host: path,
+    Connection: 'keep-alive',
+    ...(auth && { 'Proxy-Authorization': `Basic ${auth}` }),
+  };
   const request = new ClientRequest({ method: 'CONNECT', path, headers, createConnection: () => socket });
   const [{ statusCode = 0, statusMessage }] = (await once(request.end(), 'connect')) as [IncomingMessage];
   if (statusCode === 200) return;
@@ -27,12 +37,12 @@ async function askHttp(socket: Socket, proxy: URL, { host, port }: Destination):
 }
 
 /** Like kubectl, it lets the proxy resolve the name. */
-async function askSocks(socket: Socket, proxy: URL, destination: Destination): Promise<void> {
+async function askSocks(socket: Socket, proxy: URL, { host, port }: Destination): Promise<void> {
   const { SocksClient } = await import('socks');
   const [userId, password] = [unescape(proxy.username), unescape(proxy.password)];
   await SocksClient.createConnection({
     command: 'connect',
-    destination,
+    destination: { host, port },
     existing_socket: socket,
     proxy: { type: 5, host: hostOf(proxy), port: socket.remotePort ?? 0, userId, password },
   });
@@ -42,15 +52,15 @@ async function askSocks(socket: Socket, proxy: URL, destination: Destination): P
 export async function openTunnel(
   proxy: URL,
   destination: Destination,
-  trust: () => ConnectionOptions,
+  trust: () => Promise<ConnectionOptions>,
   signal: AbortSignal,
 ): Promise<Socket> {
+  const tls = proxy.protocol === 'https:' && (await trust());
   signal.throwIfAborted();
   const [host, port] = [hostOf(proxy), Number(proxy.port) || (defaultPorts[proxy.protocol] ?? 1080)];
-  const socket =
-    proxy.protocol === 'https:'
-      ? connectTls({ ...trust(), host, port, servername: isIP(host) ? '' : host })
-      : new Socket().connect({ host, port });
+  const socket = tls
+    ? connectTls({ ...tls, ...addressTimeout, host, port, servername: isIP(host) ? '' : host })
+    : new Socket().connect({ ...addressTimeout, host, port });
   const abandon = () => socket.destroy(signal.reason as Error);
   signal.addEventListener('abort', abandon);
   try {

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { workspace } from 'vscode';
-import type { AccessOptions } from '../../cluster/access/access.ts';
 import { asList } from '../../definition/names.ts';
 import { readSaved, savedFileName, savedWait, type Saved } from '../../definition/saved.ts';
 import type { Definition, TargetDefinition } from '../../definition/schema.ts';
@@ -35,7 +34,7 @@ export const folderOf = ({ folder }: WaitRequest) => folder ?? workspaceFolders(
 export const openDocument = (path: string) =>
   workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
 
-export function accessOptions({ kubeconfig }: WaitRequest): AccessOptions {
+export function accessOptions({ kubeconfig }: WaitRequest) {
   if (kubeconfig && !workspace.isTrusted)
     throw new InputError('A kubeconfig can run programs, so one that the workspace names needs a trusted workspace.');
   return { ...accessSettings(), ...(kubeconfig && { kubeconfig }) };
