@@ -21,12 +21,21 @@ function toolInput({ properties: { targets, ...rest } }) {
   return { type: 'object', properties: { targets: { ...targets, items: { anyOf: [text, ...brief] } }, ...rest } };
 }
 
+/** The editor tells tasks apart by their declared keys alone, and fills in variables only there. */
+const taskKeys = {
+  label: { type: 'string', description: "The task's name." },
+  options: {
+    type: 'object',
+    properties: { cwd: { type: 'string', description: "Where paths start from. Default: the workspace's folder." } },
+  },
+};
+
 /** What each generated file should hold, by its path. */
 export function generatedFiles() {
   const definition = toJsonSchema(definitionSchema);
   const manifest = JSON.parse(readFileSync(path('package.json'), 'utf8'));
   // The editor takes these two only inline.
-  manifest.contributes.taskDefinitions[0].properties = definition.properties;
+  manifest.contributes.taskDefinitions[0].properties = { ...definition.properties, ...taskKeys };
   manifest.contributes.languageModelTools[0].inputSchema = toolInput(definition);
   return new Map([
     [path('package.json'), manifest],

@@ -10,7 +10,7 @@ import { Output } from './editor/output.ts';
 import { registerPlaybooks } from './editor/playbooks.ts';
 import { registerSaving } from './editor/saving.ts';
 import { registerStatusBar } from './editor/status-bar.ts';
-import { registerTasks } from './editor/tasks.ts';
+import { registerTasks } from './editor/tasks/provider.ts';
 import { registerTimeline } from './editor/timeline.ts';
 import { registerTree } from './editor/tree/view.ts';
 import { registerWaitCommands } from './editor/waits/commands.ts';

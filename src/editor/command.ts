@@ -1,9 +1,14 @@
 import { commands, window, type Disposable } from 'vscode';
 import { messageOf } from '../text/words.ts';
 import { inert } from './inert.ts';
+import { SettingError } from './settings.ts';
 
 export function showError(error: unknown): void {
-  void window.showErrorMessage(inert(messageOf(error)));
+  const setting = error instanceof SettingError && error.setting;
+  // A notification with a button also shows its whole text.
+  void window
+    .showErrorMessage(inert(messageOf(error)), ...(setting ? ['Open Setting'] : []))
+    .then((choice) => choice && commands.executeCommand('workbench.action.openSettings', setting));
 }
 
 /** Registers `kubeready.NAME`. What it throws is shown as one line, where the editor would open a dialog. */

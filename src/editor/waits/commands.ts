@@ -1,5 +1,5 @@
 import { commands, env, window, type Disposable } from 'vscode';
-import { commandLine } from '../../report/command-line.ts';
+import { commandLine, shellOf } from '../../report/command-line.ts';
 import { toResult } from '../../report/result.ts';
 import { command, showError } from '../command.ts';
 import type { Output } from '../output.ts';
@@ -38,8 +38,11 @@ async function waitAgain(waits: Waits, ended: Wait): Promise<void> {
 }
 
 async function copyCommandLine({ repeat }: Wait): Promise<void> {
-  const { definition, mode } = repeat;
-  await env.clipboard.writeText(commandLine(withDefaultTimeout(definition), mode, accessOptions(repeat).kubeconfig));
+  const { kubeconfig } = accessOptions(repeat);
+  // The flag takes one file. Several are those of KUBECONFIG, which a terminal has too.
+  const file = typeof kubeconfig === 'string' ? kubeconfig : undefined;
+  const definition = withDefaultTimeout(repeat.definition);
+  await env.clipboard.writeText(commandLine(definition, repeat.mode, file, shellOf(env.shell)));
   window.setStatusBarMessage('Copied the command line.', 3000);
 }
 

@@ -6,8 +6,9 @@ import type { Definition, TargetDefinition } from '../../definition/schema.ts';
 import { InputError } from '../../input/error.ts';
 import { isRecord, texts } from '../../kubernetes/fields.ts';
 import { splitTarget } from '../../report/command-line.ts';
+import { isSamePath, pathKey } from '../../programs/paths.ts';
 import { printable } from '../../text/printable.ts';
-import { firstFew } from '../../text/words.ts';
+import { firstFew, shortened } from '../../text/words.ts';
 import type { StartOptions } from '../../wait/start.ts';
 import { accessSettings, defaultTimeout } from '../settings.ts';
 
@@ -21,8 +22,8 @@ export interface WaitRequest {
   isSaved?: boolean;
   /** Where paths start from and `kubeready.yaml` is. Default: the workspace's first folder. */
   folder?: string;
-  /** One that the workspace chose, in place of the user's. */
-  kubeconfig?: string;
+  /** One that a playbook or another extension chose, in place of the user's. Several are merged. */
+  kubeconfig?: string | string[];
   kindInAnyGroup?: boolean;
   notes?: string[];
 }
@@ -32,7 +33,7 @@ export const workspaceFolders = () => (workspace.workspaceFolders ?? []).map(({ 
 export const folderOf = ({ folder }: WaitRequest) => folder ?? workspaceFolders()[0];
 
 export const openDocument = (path: string) =>
-  workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
+  workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && isSamePath(uri.fsPath, path));
 
 export function accessOptions({ kubeconfig }: WaitRequest) {
   if (kubeconfig && !workspace.isTrusted)
@@ -93,18 +94,20 @@ export function pinned(request: WaitRequest, { context, namespace }: Place): Wai
 /** Equal for requests that would do the same. */
 export const keyOf = (request: WaitRequest) =>
   JSON.stringify([
-    Object.entries(request.definition).sort(),
+    Object.entries(request.definition)
+      .filter(([, value]) => value !== undefined)
+      .sort(),
     request.mode,
     request.name,
-    folderOf(request),
+    pathKey(folderOf(request) ?? ''),
     request.kubeconfig,
   ]);
 
 /** What tells a wait from another of the same title. */
 export function particularsOf({ definition, folder }: WaitRequest): string[] {
-  const { for: goals, namespace, context } = definition;
+  const { namespace, context } = definition;
   const root = folder && workspaceFolders().length > 1 ? basename(folder) : '';
-  return texts([...asList(goals), namespace, context, root]).filter((each, index, all) => all.indexOf(each) === index);
+  return texts([namespace, context, root]).filter((each, index, all) => all.indexOf(each) === index);
 }
 
 function targetTitle(target: TargetDefinition): string {
@@ -112,9 +115,19 @@ function targetTitle(target: TargetDefinition): string {
   return [words.at(-1), own.selector, own.fieldSelector].filter(Boolean).join(' ');
 }
 
+/** What a wait asks beyond ready. */
+function demandsOf({ for: goal, image, targets = [] }: Definition): string[] {
+  const goals = targets.length > 0 ? targets.map((target) => splitTarget(target).own.for ?? goal) : [goal];
+  const distinct = [...new Set(goals.flatMap((each) => asList(each ?? 'ready')))];
+  return [...(distinct.some((each) => each !== 'ready') ? distinct : []), ...asList(image)];
+}
+
+/** `deployment/web`, `deployment/web (delete)` */
 export function titleOf({ name, definition }: WaitRequest): string {
   const { targets = [], only, namespace, allNamespaces, selector } = definition;
   const everything = `Everything${allNamespaces ? ' in all namespaces' : namespace ? ` in ${namespace}` : ''}`;
   const what = firstFew(only ? asList(only) : targets.map(targetTitle), 2) || everything;
-  return printable(name ?? `${what} ${selector ?? ''}`);
+  const demands = demandsOf(definition).join(', ');
+  const words = name === undefined ? [what, selector] : [name];
+  return printable([...words, demands && `(${shortened(demands, 60)})`].filter(Boolean).join(' '));
 }

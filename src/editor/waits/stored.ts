@@ -18,7 +18,7 @@ const requests = v.array(
     name: v.optional(v.string()),
     isSaved: v.optional(v.boolean()),
     folder: v.optional(v.string()),
-    kubeconfig: v.optional(v.string()),
+    kubeconfig: v.optional(v.union([v.string(), v.array(v.string())])),
     kindInAnyGroup: v.optional(v.boolean()),
     notes: v.optional(v.array(v.string())),
   }),

@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { EventEmitter } from 'vscode';
+import { record, text } from '../../kubernetes/fields.ts';
 import { messageOf } from '../../text/words.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import type { StartOptions } from '../../wait/start.ts';
 import { refreshMs } from '../refresher.ts';
+import { fromSetting } from '../settings.ts';
 import { leftStale } from '../staleness.ts';
 import { lastSnapshot } from './outcome.ts';
 import { keyOf, pinned, startOptions, withDefaultTimeout, type Place, type WaitRequest } from './request.ts';
@@ -131,7 +133,13 @@ export class Waits {
   async #open(request: WaitRequest, options: StartOptions) {
     const { startWait } = await import('../../wait/start.ts');
     const all = { ...startOptions(request), ...this.readOptions, updateMs: refreshMs, ...options };
-    return startWait(withDefaultTimeout(request.definition), all);
+    return startWait(withDefaultTimeout(request.definition), all).catch(async (error: unknown) => {
+      const { resolveAccess } = await import('../../cluster/access/access.ts');
+      const context = text(record(request.definition).context) || undefined;
+      // If the user's kubeconfig cannot be used, say that, with the way to its setting.
+      if (!request.kubeconfig) fromSetting('kubeconfig', () => resolveAccess(context, all));
+      throw error;
+    });
   }
 
   #show(type: 'changed' | 'ended' | 'requeried', wait: Wait, snapshot: Snapshot, before = wait.snapshot): void {
