@@ -12,7 +12,7 @@ const dist = join(root, 'dist');
 const require = createRequire(import.meta.url);
 
 /** Libraries that most runs never load. Each gets a file of its own, so that starting does not parse them. */
-const onDemand = ['@marcbachmann/cel-js', 're2js', 'socks', 'yaml'];
+const onDemand = ['@marcbachmann/cel-js', 'fast-xml-parser', 're2js', 'socks', 'yaml'];
 
 const output = {
   format: 'cjs',

@@ -3,34 +3,33 @@ import { version } from '../package.json';
 import { InputError } from './input/error.ts';
 import { badInputExitCode } from './report/result.ts';
 import { parseArguments } from './terminal/arguments.ts';
-import { commands } from './terminal/commands.ts';
+import { runCommand } from './terminal/commands.ts';
 import { helpText } from './terminal/help.ts';
-import { Runner } from './terminal/runner.ts';
-import { printable } from './text/printable.ts';
+import { Reporter } from './terminal/reporter.ts';
+import { flushed, print, say } from './terminal/streams.ts';
 import { messageOf } from './text/words.ts';
 
 async function main(argv: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(argv);
-  const [first = '', ...rest] = positionals;
-  if (values.help || values.version || first === 'help') {
-    console.log(values.version ? version : helpText());
+  const given = parseArguments(argv);
+  const { values, positionals } = given;
+  if (values.help || values.version || positionals[0] === 'help') {
+    await print(`${values.version ? version : helpText()}\n`);
     return 0;
   }
-  const command = commands.get(first);
-  return (command ?? commands.get('wait')!)(new Runner(values), command ? rest : positionals);
+  const reporter = new Reporter(given);
+  return reporter.finish(await runCommand(given, reporter).catch((error) => reporter.refuse(error)));
 }
 
-// A reader that stops early, as `head` does, is no reason to lose the exit code.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-
 main(process.argv.slice(2)).then(
-  (code) => {
+  async (code) => {
     process.exitCode = code;
+    if (code !== 0) return;
     // After a success nothing is left to end, and Node's orderly shutdown takes milliseconds that a script waits for.
-    if (code === 0) process.stderr.write('', () => process.stdout.write('', () => process.exit()));
+    await flushed();
+    process.exit();
   },
   (error) => {
-    process.stderr.write(`kubeready: ${printable(messageOf(error))}\n`);
+    say(messageOf(error));
     process.exitCode = error instanceof InputError ? badInputExitCode : 4;
   },
 );

@@ -14,6 +14,8 @@ export type Values = {
 export interface Arguments {
   values: Values;
   positionals: string[];
+  /** What follows `--`. */
+  deployCommand?: string[];
 }
 
 const table = new Map(Object.entries<Flag>(flags));
@@ -37,9 +39,12 @@ export function parseArguments(argv: string[]): Arguments {
     ),
   );
   const longName = (short: string) => [...table].find(([, flag]) => flag.short === short)?.[0];
-  const args = argv.map((arg) =>
-    arg.replace(/^-(\w)=/, (whole, short: string) => (longName(short) ? `--${longName(short)}=` : whole)),
-  );
+  const end = argv.includes('--') ? argv.indexOf('--') : undefined;
+  const args = argv
+    .slice(0, end)
+    .map((arg) =>
+      arg.replace(/^-(\w)=/, (whole, short: string) => (longName(short) ? `--${longName(short)}=` : whole)),
+    );
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
   const values: Record<string, string | string[] | boolean> = {};
   for (const token of tokens) {
@@ -61,5 +66,5 @@ export function parseArguments(argv: string[]): Arguments {
       throw new InputError(`${rawName} needs a value: ${flag.value}.`);
     else values[name] = flag.repeats ? [...((values[name] as string[] | undefined) ?? []), value] : value;
   }
-  return { values, positionals };
+  return { values, positionals, ...(end !== undefined && { deployCommand: argv.slice(end + 1) }) };
 }

@@ -1,24 +1,34 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseDump } from '../definition/dump.ts';
 import { readInput } from '../definition/manifest-files.ts';
 import { findSaved, savedFileName, savedWait } from '../definition/saved.ts';
 import type { TargetDefinition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
+import { onFile } from '../input/text.ts';
 import { inspect } from '../wait/inspect.ts';
 import { definitionOf } from './definition.ts';
 import { runPlaybook } from './playbook-command.ts';
-import type { Command } from './runner.ts';
+import type { Arguments } from './arguments.ts';
+import { readEvidence } from './evidence-folder.ts';
+import type { Reporter } from './reporter.ts';
+import { Runner, type Command } from './runner.ts';
 
 const live =
   (mode: 'wait' | 'query' | 'monitor'): Command =>
   async (runner, words) =>
-    runner.report(await runner.wait(definitionOf(runner.values, words), { mode }));
+    runner.reporter.report(await runner.wait(definitionOf(runner.values, words), { mode }));
 
 const inspectDump: Command = async (runner, [file, ...words]) => {
-  if (file === undefined) throw new InputError('inspect needs a file, or - for standard input.');
+  if (file === undefined) throw new InputError('inspect needs a file, a folder of evidence, or - for standard input.');
   const definition = definitionOf(runner.values, words);
+  if (file !== '-' && onFile(file, () => statSync(file)).isDirectory()) {
+    const { evidence, error } = readEvidence(file);
+    const snapshot = await inspect(evidence.objects, definition, { ...runner.options, evidence });
+    return runner.reporter.report({ ...snapshot, error: snapshot.error ?? error });
+  }
   const objects = parseDump(await readInput(file, runner.options), file === '-' ? 'standard input' : file);
-  return runner.report(await inspect(objects, definition, runner.options));
+  return runner.reporter.report(await inspect(objects, definition, runner.options));
 };
 
 /** A path on the command line starts from the current folder, where one in the saved file starts from the file's. */
@@ -43,10 +53,10 @@ const runSaved: Command = async (runner, [name, ...more]) => {
     ...flags,
     targets: targets ? [...(base.targets ?? []), ...targets.map(anchored)] : base.targets,
   };
-  return runner.report(await runner.wait(definition, { cwd: saved.folder }));
+  return runner.reporter.report(await runner.wait(definition, { cwd: saved.folder }));
 };
 
-export const commands = new Map<string, Command>([
+const commands = new Map<string, Command>([
   ['wait', live('wait')],
   ['status', live('query')],
   ['watch', live('monitor')],
@@ -54,3 +64,12 @@ export const commands = new Map<string, Command>([
   ['run', runSaved],
   ['ansible', runPlaybook],
 ]);
+
+/** Runs the command that the first word names, or else a wait. */
+export async function runCommand(given: Arguments, reporter: Reporter): Promise<number> {
+  const [first = '', ...rest] = given.positionals;
+  const [name, words] = commands.has(first) ? [first, rest] : ['wait', given.positionals];
+  if (given.deployCommand && name !== 'wait' && name !== 'run')
+    throw new InputError(`${name} runs no command. Only wait and run take one after --.`);
+  return commands.get(name)!(new Runner(given, reporter), words);
+}

@@ -42,6 +42,8 @@ export const flags = {
   'stable-for': { value: 'DURATION', help: 'everything must stay ready this long' },
   'fail-after': { value: 'DURATION', help: 'fail once a resource has been blocked this long' },
   output: { short: 'o', value: 'text|json', help: 'the form of the report' },
+  report: { value: 'FILE', repeats: true, help: 'also write the report as .json, .xml (JUnit) or .md' },
+  evidence: { value: 'FOLDER', help: 'if the wait does not pass, keep the objects, Events and logs there' },
   objects: { help: 'add the objects to the report' },
   hide: { value: 'FIELD', repeats: true, help: 'drop a path from the objects' },
   'reveal-secrets': { help: "leave Secrets' values in the objects, and quote unchecked logs" },

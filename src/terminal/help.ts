@@ -3,9 +3,10 @@ import { flags, type Flag } from './flags.ts';
 const usage = `Wait until Kubernetes resources are ready. While they are not, see which ones and why.
 
   kubeready [wait] [TARGET...]        wait; with no target, for everything in the namespace
+  kubeready [TARGET...] -- COMMAND... run a deploy command, and wait for what it changes
   kubeready status [TARGET...]        one fresh query, with causes
   kubeready watch [TARGET...]         follow until stopped
-  kubeready inspect FILE [TARGET...]  judge the output of kubectl get -o yaml, with no cluster
+  kubeready inspect FILE [TARGET...]  judge a dump of kubectl get, or a folder of --evidence
   kubeready run NAME                  run a wait saved in kubeready.yaml
   kubeready ansible FILE              run the k8s_info tasks of a playbook
 

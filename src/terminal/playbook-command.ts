@@ -25,10 +25,11 @@ export const runPlaybook: Command = async (runner, [file, ...more]) => {
     queries.push({ ...query, name: task.name, definition });
   }
   for (const query of queries) {
-    runner.announce(`TASK [${query.name}]`);
+    await runner.reporter.announce(`TASK [${query.name}]`);
     const snapshot = await runner.wait(query.definition, taskOptions(query, dirname(file)));
-    const code = runner.report(snapshot, { hide: query.hide, ...(!query.waits && { objects: true }) });
-    if (!hasPassed(query, snapshot)) return code;
+    const task = { title: query.name, hide: query.hide, hasPassed: hasPassed(query, snapshot) };
+    const code = await runner.reporter.report(snapshot, { ...task, ...(!query.waits && { objects: true }) });
+    if (!task.hasPassed) return code;
   }
   return 0;
 };

@@ -1,98 +1,123 @@
 import { isatty } from 'node:tty';
+import { resolveAccess } from '../cluster/access/access.ts';
+import { parseDuration } from '../definition/duration.ts';
+import { planWait } from '../definition/plan.ts';
 import { findSaved } from '../definition/saved.ts';
 import type { Definition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
-import { parseFieldPath } from '../kubernetes/field-path.ts';
-import { objectsYaml } from '../report/objects.ts';
-import { exitCode, toResult, type ResultOptions } from '../report/result.ts';
-import { textReport } from '../report/text.ts';
-import { printable, printableJson } from '../text/printable.ts';
+import { loggedProgress, type Progress } from '../report/progress-log.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { startWait, type StartOptions } from '../wait/start.ts';
-import type { Values } from './arguments.ts';
-import { paintFor } from '../report/colours.ts';
+import type { Arguments, Values } from './arguments.ts';
 import { accessOptionsOf, readingOptionsOf } from './definition.ts';
-import { loggedProgress, type Progress } from '../report/progress-log.ts';
+import type { Deploy } from './deploy.ts';
+import { pipedTally } from './piped-tally.ts';
 import { redrawnProgress } from './progress.ts';
+import type { Reporter } from './reporter.ts';
+import { log, standardError } from './streams.ts';
 
 /** Runs a command on the words that follow its name, and gives the exit code. */
 export type Command = (runner: Runner, words: string[]) => Promise<number>;
 
-/** Runs waits as the flags ask, with progress on standard error and reports on standard output. */
+/** Runs waits as the flags ask, with progress on standard error. */
 export class Runner {
   readonly values: Values;
   readonly options: StartOptions;
-  readonly #isJson: boolean;
-  readonly #hide: string[][];
+  readonly reporter: Reporter;
+  readonly #deployCommand?: string[];
+  /** Standard input, if a manifest was read from it. The deploy command gets the same. */
+  #input?: Buffer[];
 
-  constructor(values: Values) {
-    const { output = 'text', hide = [] } = values;
-    if (output !== 'text' && output !== 'json')
-      throw new InputError(`The output format must be text or json, not "${output}".`);
+  constructor({ values, deployCommand }: Arguments, reporter: Reporter) {
     if (values.local)
       throw new InputError('To judge a file with no cluster, use kubeready inspect in place of --local.');
     this.values = values;
-    this.#isJson = output === 'json';
-    this.#hide = hide.map(parseFieldPath);
+    this.reporter = reporter;
+    this.#deployCommand = deployCommand;
     this.options = {
       ...accessOptionsOf(values),
-      stdin: () => process.stdin,
+      stdin: () => (deployCommand ? this.#keptInput() : process.stdin),
       rules: findSaved('.')?.rules,
       ...readingOptionsOf(values),
       interactive: isatty(0) && !values.filename?.includes('-'),
     };
   }
 
-  #progress(isMonitor: boolean): Progress {
-    const { stderr } = process;
-    const write = (text: string) => void (text && stderr.write(text));
-    if (this.values.quiet) return { show() {}, interject: write, end() {} };
-    return stderr.isTTY && process.env.TERM !== 'dumb' ? redrawnProgress(stderr) : loggedProgress(write, isMonitor);
+  async *#keptInput(): AsyncGenerator<Buffer> {
+    if (this.#input) return yield* this.#input;
+    this.#input = [];
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      this.#input.push(chunk);
+      yield chunk;
+    }
   }
 
-  /** Resolves when the wait has ended, be it by an interrupt. */
-  async wait(definition: Definition, options: StartOptions): Promise<Snapshot> {
+  #progress(isMonitor: boolean): Progress {
+    if (this.values.quiet) return { show() {}, interject: log, end() {} };
+    // Drawing in place would erase what the deploy command prints.
+    const canRedraw = isatty(2) && process.env.TERM !== 'dumb' && !this.#deployCommand;
+    return canRedraw ? redrawnProgress(standardError()) : loggedProgress(log, isMonitor);
+  }
+
+  async #deploy(): Promise<Deploy | undefined> {
+    if (!this.#deployCommand) return undefined;
+    const { Deploy } = await import('./deploy.ts');
+    return Deploy.of(this.#deployCommand, () => this.#input && Buffer.concat(this.#input));
+  }
+
+  /** Resolves when the wait has ended, be it by an interrupt, and the deploy command has too. */
+  async wait(definition: Definition, given: StartOptions): Promise<Snapshot> {
+    const deploy = await this.#deploy();
+    const isMonitor = given.mode === 'monitor';
     const controller = new AbortController();
     const cancel = () => controller.abort();
-    let progress: Progress | undefined;
-    const shown = () => (progress ??= this.#progress(options.mode === 'monitor'));
+    const progress = this.#progress(isMonitor);
+    const tally = isMonitor ? pipedTally(this.reporter.isJson, cancel) : undefined;
+    if (isMonitor) standardError().once('error', cancel);
+
+    function onUpdate(snapshot: Snapshot): void {
+      if (snapshot.timeoutMs !== 0 && snapshot.connection.state !== 'connecting') progress.show(snapshot);
+      tally?.show(snapshot);
+      if (snapshot.loaded) deploy?.start();
+    }
+    const interrupt = (signal: NodeJS.Signals) => {
+      deploy?.forward(signal);
+      cancel();
+    };
+    const options = { ...this.options, ...given };
+    // A single check has no time in which to watch the command, so it follows it.
+    if (deploy && definition.timeout !== undefined && parseDuration(definition.timeout, 'timeout') === 0) {
+      await planWait(definition, options);
+      resolveAccess(definition.context, options);
+      deploy.start();
+      await hearingSignals(true, interrupt, () => deploy.done);
+    }
     const session = await startWait(definition, {
-      ...this.options,
       ...options,
       signal: controller.signal,
-      onUpdate:
-        options.mode === 'query'
-          ? undefined
-          : (snapshot) =>
-              snapshot.timeoutMs !== 0 && snapshot.connection.state !== 'connecting' && shown().show(snapshot),
-      onPrompt: (text) => shown().interject(text),
+      deploy: deploy?.done,
+      keepEvidence: this.values.evidence !== undefined,
+      onUpdate: given.mode === 'query' ? undefined : onUpdate,
+      onPrompt: (text) => progress.interject(text),
     });
-    const signals = ['SIGINT', 'SIGTERM'] as const;
-    for (const signal of signals) process.once(signal, cancel);
-    const snapshot = await session.done;
-    for (const signal of signals) process.off(signal, cancel);
-    progress?.end();
+    const snapshot = await hearingSignals(deploy !== undefined, interrupt, async () => {
+      const ended = await session.done;
+      progress.end();
+      tally?.end();
+      return deploy ? deploy.conclude(ended) : ended;
+    });
     if (snapshot.error?.isBadInput) throw new InputError(snapshot.error.message);
     return snapshot;
   }
+}
 
-  /** A heading between reports. It stays out of JSON. */
-  announce(line: string): void {
-    if (!this.values.quiet) (this.#isJson ? process.stderr : process.stdout).write(`${printable(line)}\n`);
-  }
-
-  /** Prints the report, and gives the exit code. */
-  report(snapshot: Snapshot, { objects = this.values.objects === true, hide = [] }: ResultOptions = {}): number {
-    const { stdout } = process;
-    const result = () => toResult(snapshot, { objects, hide: [...this.#hide, ...hide] });
-    if (this.#isJson) stdout.write(`${printableJson(result())}\n`);
-    else {
-      if (!this.values.quiet || snapshot.outcome !== 'ready')
-        stdout.write(`${textReport(snapshot, paintFor(stdout))}\n`);
-      else for (const warning of snapshot.warnings ?? []) process.stderr.write(`kubeready: ${printable(warning)}\n`);
-      const found = objects ? result().resources.flatMap(({ object }) => object ?? []) : [];
-      if (found.length > 0) stdout.write(`---\n${objectsYaml(found)}`);
-    }
-    return exitCode(snapshot);
-  }
+/** Hears of signals while `work` runs. A deploy command must not be left behind by any signal that ends us. */
+function hearingSignals<T>(
+  hasDeploy: boolean,
+  listener: (signal: NodeJS.Signals) => void,
+  work: () => Promise<T>,
+): Promise<T> {
+  const signals: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', ...(hasDeploy ? (['SIGHUP', 'SIGQUIT'] as const) : [])];
+  for (const signal of signals) process.on(signal, listener);
+  return work().finally(() => signals.forEach((signal) => process.off(signal, listener)));
 }

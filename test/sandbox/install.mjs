@@ -1,8 +1,10 @@
 // Installs every program that the tests use, ahead of their first use.
 import { chromium, codeServer, exitOnMissingPrerequisite, oldestEditor, tool } from './tools.mjs';
+import { installWindows } from './windows.mjs';
 
 exitOnMissingPrerequisite();
 for (const name of ['node', 'kube-apiserver', 'openssl', 'helm']) await tool(name);
 await codeServer();
 await codeServer(oldestEditor);
 await chromium();
+await installWindows();

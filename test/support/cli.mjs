@@ -15,7 +15,7 @@ export const userNode = process.env.KUBEREADY_USER_NODE ?? process.execPath;
 export function kubeready(args, { kubeconfig, env, cwd, input, program = cliPath } = {}) {
   const child = spawn(userNode, [program, ...(typeof args === 'string' ? args.split(' ') : args)], {
     cwd,
-    env: { ...process.env, KUBECONFIG: kubeconfig ?? '/nonexistent', ...env },
+    env: { ...process.env, KUBECONFIG: kubeconfig ?? '/nonexistent', GITHUB_ACTIONS: '', ...env },
   });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

@@ -1,0 +1,55 @@
+import type { Location } from '../input/outline.ts';
+import { printable } from '../text/printable.ts';
+import type { Snapshot } from '../wait/snapshot.ts';
+import { withoutCommands } from './build-log.ts';
+import { causeLine } from './causes/line.ts';
+import type { Reported } from './reported.ts';
+import { headline, nameOf, notReady } from './wording.ts';
+
+interface Annotation {
+  title: string;
+  lines: string[];
+  location?: Location;
+}
+
+/** GitHub keeps no more than this many of a job. */
+const mostAnnotations = 50;
+
+function* annotationsOf(snapshot: Snapshot): Generator<Annotation> {
+  const resources = notReady(snapshot);
+  if (snapshot.error || resources.length === 0)
+    yield { title: 'Kube Ready', lines: [headline(snapshot), snapshot.error?.message ?? ''].filter(Boolean) };
+  for (const resource of resources) {
+    const { state, summary, causes, location } = resource;
+    const title = `${nameOf(resource, snapshot)}: ${state}`;
+    if (causes.length === 0) yield { title, lines: [summary], location };
+    for (const cause of causes) {
+      const logs = (cause.logs ?? []).map((line) => `| ${line}`);
+      yield { title, lines: [causeLine(cause), ...logs], location: cause.location ?? location };
+    }
+  }
+}
+
+const escapedMessage = (text: string) => withoutCommands(text).replace(/[%\r\n]/g, encodeURIComponent);
+const escapedProperty = (text: string) => escapedMessage(printable(text)).replace(/[:,]/g, encodeURIComponent);
+
+/**
+ * GitHub's workflow commands for a wait, one a line: an error for each cause, and a warning for each warning.
+ * `fileInRepository` gives the name under which GitHub knows a path, if it does.
+ */
+export function annotations(
+  { snapshot, hasPassed }: Reported,
+  fileInRepository: (path: string) => string | undefined,
+): string[] {
+  function command(level: 'error' | 'warning', { title, lines, location }: Annotation): string {
+    const file = location && fileInRepository(location.path);
+    const place = file ? `file=${escapedProperty(file)},line=${location.line},` : '';
+    return `::${level} ${place}title=${escapedProperty(title)}::${escapedMessage(lines.map(printable).join('\n'))}`;
+  }
+  const commands = (snapshot.warnings ?? []).map((text) => command('warning', { title: 'Kube Ready', lines: [text] }));
+  for (const annotation of hasPassed ? [] : annotationsOf(snapshot)) {
+    if (commands.length >= mostAnnotations) break;
+    commands.push(command('error', annotation));
+  }
+  return commands;
+}
