@@ -13,29 +13,32 @@ function placed(node, from, to) {
   return node;
 }
 
-function row({ name, state, result, cause, spans }) {
-  const parts = spans.map((span) =>
-    placed(element('span', { className: `span ${span.state}`, title: span.label }), span.from, span.to),
+function row({ name, isPart, isUnready, result, totals, cause, spans }) {
+  const parts = spans.map(({ kind, label, tooltip, from, to }) =>
+    placed(element('span', { className: `span ${kind}`, title: tooltip }, label), from, to),
   );
-  const ariaLabel = spans.map(({ label }) => label).join(', then ');
+  const ariaLabel = spans.map(({ label }) => label).join(', then ') || 'no time';
   return element(
     'tr',
-    {},
+    { className: isPart ? 'part' : 'whole' },
     element('th', { scope: 'row', title: name }, name),
     element(
       'td',
       {},
       element('div', { className: 'bar', role: 'img', ariaLabel }, ...parts),
+      totals ? element('div', { className: 'totals' }, totals) : '',
       cause ? element('div', { className: 'cause' }, cause) : '',
     ),
-    element('td', { className: state === 'ready' ? 'result' : 'result unready' }, result),
+    element('td', { className: isUnready ? 'result unready' : 'result' }, result),
   );
 }
 
-function legend(bars) {
-  const states = new Set(bars.flatMap(({ spans }) => spans.map(({ state }) => state)));
-  const keys = [...states].map((state) => element('li', {}, element('span', { className: `key ${state}` }), state));
-  return element('ul', { className: 'legend', ariaHidden: 'true' }, ...keys);
+const kindNames = { pull: 'image pull', init: 'init container', start: 'start until ready', run: 'running' };
+
+function legend(charts) {
+  const kinds = new Set(charts.flatMap(({ bars }) => bars.flatMap(({ spans }) => spans.map(({ kind }) => kind))));
+  const key = (kind) => element('li', {}, element('span', { className: `key ${kind}` }), kindNames[kind] ?? kind);
+  return element('ul', { className: 'legend', ariaHidden: 'true' }, ...[...kinds].map(key));
 }
 
 function table({ ticks, bars }) {
@@ -44,21 +47,21 @@ function table({ ticks, bars }) {
     'tr',
     {},
     element('th', { scope: 'col' }, 'Resource'),
-    element('th', { scope: 'col', ariaLabel: 'States over time' }, element('div', { className: 'axis' }, ...marks)),
+    element('th', { scope: 'col', ariaLabel: 'Time' }, element('div', { className: 'axis' }, ...marks)),
     element('th', { scope: 'col' }, 'Result'),
   );
   return element('table', {}, element('thead', {}, head), element('tbody', {}, ...bars.map(row)));
 }
 
 window.addEventListener('message', ({ data: timeline }) => {
-  const { headline, answer, bars, omitted } = timeline;
+  const { headline, answer, charts, omitted } = timeline;
   document
     .querySelector('main')
     .replaceChildren(
       element('h1', {}, headline),
       element('p', {}, answer),
-      legend(bars),
-      table(timeline),
+      legend(charts),
+      ...charts.flatMap((chart) => [chart.title && element('h2', {}, chart.title), table(chart)]),
       omitted > 0 ? element('p', {}, `${omitted} more took no longer than these.`) : '',
     );
 });

@@ -7,6 +7,8 @@ import type { Waits } from './waits/waits.ts';
 
 const redrawMs = 1_000;
 
+const titleFor = ({ title }: Wait) => inert(`Timeline: ${title}`);
+
 /** It holds no text of the wait's. That comes in messages, which the script sets as text and never as markup. */
 function page(webview: Webview, media: Uri): string {
   const address = (file: string) => String(webview.asWebviewUri(Uri.joinPath(media, file)));
@@ -26,37 +28,53 @@ function page(webview: Webview, media: Uri): string {
 </html>`;
 }
 
-function openPanel(wait: Wait, media: Uri): WebviewPanel {
-  const options = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [media] };
-  const panel = window.createWebviewPanel(
-    'kubeready.timeline',
-    inert(`Timeline: ${wait.title}`),
-    ViewColumn.Active,
-    options,
-  );
-  const draw = () => void (panel.visible && panel.webview.postMessage(timeline(wait.run)));
-  // Bars grow with time, also when nothing happens.
-  const ticker = setInterval(() => {
-    draw();
-    if (!wait.isRunning) clearInterval(ticker);
-  }, redrawMs);
-  panel.onDidDispose(() => clearInterval(ticker));
-  // The page asks each time that it loads, which is each time that its tab comes to the front.
-  panel.webview.onDidReceiveMessage(draw);
-  panel.webview.html = page(panel.webview, media);
-  return panel;
+/** The tab of one wait's timeline. */
+class TimelineTab {
+  readonly panel: WebviewPanel;
+  #wait: Wait;
+
+  constructor(wait: Wait, media: Uri) {
+    const options = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [media] };
+    this.#wait = wait;
+    this.panel = window.createWebviewPanel('kubeready.timeline', titleFor(wait), ViewColumn.Active, options);
+    // Bars grow with time, also when nothing happens.
+    const ticker = setInterval(() => this.#wait.isRunning && this.draw(), redrawMs);
+    this.panel.onDidDispose(() => clearInterval(ticker));
+    // The page asks each time that it loads, which is each time that its tab comes to the front.
+    this.panel.webview.onDidReceiveMessage(() => this.draw());
+    this.panel.webview.html = page(this.panel.webview, media);
+  }
+
+  get wait(): Wait {
+    return this.#wait;
+  }
+
+  follow(wait: Wait): void {
+    this.#wait = wait;
+    this.panel.title = titleFor(wait);
+    this.draw();
+  }
+
+  draw(): void {
+    if (this.panel.visible) void this.panel.webview.postMessage(timeline(this.#wait.run));
+  }
 }
 
 export function registerTimeline(waits: Waits, extensionUri: Uri): Disposable[] {
-  const panels = new Map<Wait, WebviewPanel>();
+  const tabs = new Set<TimelineTab>();
+  const tabOf = (...among: readonly Wait[]) => [...tabs].find(({ wait }) => among.includes(wait));
   function show(wait: Wait): void {
-    if (panels.has(wait)) return panels.get(wait)!.reveal();
-    const panel = openPanel(wait, Uri.joinPath(extensionUri, 'media'));
-    panels.set(wait, panel);
-    panel.onDidDispose(() => panels.delete(wait));
+    if (tabOf(wait)) return tabOf(wait)!.panel.reveal();
+    const tab = new TimelineTab(wait, Uri.joinPath(extensionUri, 'media'));
+    tabs.add(tab);
+    tab.panel.onDidDispose(() => tabs.delete(tab));
   }
   return [
     waitCommand('showTimeline', waits, show),
-    new Disposable(() => void Disposable.from(...panels.values()).dispose()),
+    waits.onEvent((event) => {
+      if (event.type === 'started') tabOf(...event.replaced)?.follow(event.wait);
+      if (event.type === 'ended') tabOf(event.wait)?.draw();
+    }),
+    new Disposable(() => [...tabs].forEach(({ panel }) => void panel.dispose())),
   ];
 }

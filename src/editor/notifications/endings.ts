@@ -14,12 +14,11 @@ import { notify } from './notify.ts';
 function whatIsWrong(snapshot: Snapshot): string {
   const trouble = connectionLine(snapshot) || snapshot.error?.message;
   if (trouble) return sentence(trouble);
-  const [first, second] = notReady(snapshot);
-  if (!first) return snapshot.outcome === 'timeout' ? holdLine(snapshot) : '';
-  // One resource leaves room for its cause.
-  const cause = !second && first.causes[0] ? `: ${causeLine(first.causes[0])}` : '';
-  const lead = headline(snapshot).startsWith('Not ready') ? '' : 'Not ready: ';
-  return sentence(`${lead}${notReadyNames(snapshot)}${cause}`);
+  const unready = notReady(snapshot);
+  if (unready.length === 0) return snapshot.outcome === 'timeout' ? holdLine(snapshot) : '';
+  const first = unready.find(({ causes }) => causes.length > 0);
+  const whose = unready.length > 1 && first ? `. ${nameOf(first, snapshot)}` : '';
+  return sentence(`Held up by ${notReadyNames(snapshot)}${first ? `${whose}: ${causeLine(first.causes[0]!)}` : ''}`);
 }
 
 function tellEnding(wait: Wait): void {
@@ -27,7 +26,6 @@ function tellEnding(wait: Wait): void {
   if (snapshot.error?.isBadInput) return showError(snapshot.error.message);
   const isBad = endedBadly(snapshot);
   if (snapshot.outcome === 'cancelled' || !notifies(isBad ? 'bad' : 'good')) return;
-  // The note on it comes after the resource's others.
   const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot)];
   const severity = isBad && snapshot.outcome !== 'timeout' ? 'Error' : isBad ? 'Warning' : 'Information';
   notify(severity, wait, sentences, ['showReport', 'requery', 'waitAgain']);

@@ -1,68 +1,176 @@
-import { touchedBetween } from '../../report/changes.ts';
 import { causeLine } from '../../report/causes/line.ts';
-import { nameOf } from '../../report/wording.ts';
-import { firstFew, sentence } from '../../text/words.ts';
+import { touchedBetween } from '../../report/changes.ts';
+import { connectionLine, nameOf } from '../../report/wording.ts';
+import { duration, firstFew, sentence } from '../../text/words.ts';
 import type { Resource, Snapshot } from '../../wait/snapshot.ts';
+import {
+  beginSpell,
+  continueSpell,
+  isRollingOut,
+  isTransient,
+  isWorkload,
+  keyOfTrouble,
+  settleMs,
+  troubleOf,
+} from './spell.ts';
+import type { Spell, Trouble } from './spell.ts';
 
-const isStuck = ({ state }: Resource) => state === 'blocked' || state === 'failed' || state === 'missing';
+type Happening = Trouble | 'gone' | 'recovered' | 'ready';
 
-/** Its history also shows a drop that began and ended between two snapshots. */
-function hasDropped(before: Resource, after: Resource): boolean {
-  if (before.state !== 'ready') return false;
-  const since = before.history.at(-1)?.atMs ?? 0;
-  return after.state !== 'ready' || (after.history.at(-1)?.atMs ?? 0) > since;
+export interface Bulletin {
+  sentences: string[];
+  isBad: boolean;
 }
 
-/** What a monitor has yet to tell. Each drop and each recovery is told once. */
+/** An API server that restarts is back sooner. */
+const lostMs = 15_000;
+
+/** In the order in which they are told, each for one resource and for several. */
+const phrases = (patienceMs: number): Record<Happening, [string, string]> => ({
+  failed: ['has failed', 'have failed'],
+  blocked: ['is blocked', 'are blocked'],
+  deleted: ['was deleted', 'were deleted'],
+  gone: ['was deleted or stopped matching', 'were deleted or stopped matching'],
+  unavailable: ['stopped being ready', 'stopped being ready'],
+  slow: [`is still not ready after ${duration(patienceMs)}`, `are still not ready after ${duration(patienceMs)}`],
+  recovered: ['recovered', 'recovered'],
+  ready: ['is ready', 'are ready'],
+});
+
+const isGood = (happening: Happening) => happening === 'recovered' || happening === 'ready';
+
+/** Why the first of them is not ready. */
+function reasonOf(happening: Happening, resources: Resource[], snapshot: Snapshot): string {
+  if (isGood(happening) || happening === 'deleted' || happening === 'gone') return '';
+  const first = resources.find(({ causes }) => causes.length > 0) ?? resources[0]!;
+  const reason = first.causes[0] ? causeLine(first.causes[0]) : first.summary;
+  return resources.length > 1 ? `. ${nameOf(first, snapshot)}: ${reason}` : `: ${reason}`;
+}
+
+export interface NewsOptions {
+  /** How long a resource may go without advancing. */
+  patienceMs: number;
+  /** Whether an object can leave the wait by a change of its labels or fields. */
+  hasSelector: boolean;
+}
+
+/**
+ * What the user has yet to hear of a wait that runs. A monitor tells each trouble and each recovery once. Any other
+ * wait tells only that a resource has become blocked, since it will tell how it ends.
+ */
 export class News {
-  /** The ids of resources that have dropped and not recovered. */
-  readonly #down = new Set<string>();
-  /** One that was down has left the set. Its place counts as filled once all is ready. */
+  readonly #options: NewsOptions;
+  readonly #spells = new Map<string, Spell>();
+  /** What has left the wait, and when. */
+  readonly #departures = new Map<string, { resource: Resource; at: number }>();
+  /** The ids of those that a wait has told of. */
+  readonly #toldBlocked = new Set<string>();
+  #snapshot?: Snapshot;
+  /** One that the user was told of has left. Its place counts as filled once all is ready. */
   #awaitsReplacement = false;
-  #isWhole = false;
-  readonly #untold = {
-    'stopped being ready': new Map<string, Resource>(),
-    'became stuck': new Map<string, Resource>(),
-    recovered: new Map<string, Resource>(),
-  };
+  #lost?: { since: number; isTold: boolean };
 
-  /** Takes in the next snapshot, and says whether there is something to tell. */
-  note(before: Snapshot, after: Snapshot): boolean {
-    if (!before.loaded || before.resources === after.resources) return false;
-    for (const change of touchedBetween(before, after)) {
-      if (change.after) this.#noteChange(change.before, change.after);
-      else if (this.#down.delete(change.before!.id)) this.#awaitsReplacement = true;
-    }
-    if (this.#awaitsReplacement && after.ready === after.total)
-      [this.#awaitsReplacement, this.#isWhole] = [false, true];
-    return this.#isWhole || Object.values(this.#untold).some(({ size }) => size > 0);
+  constructor(options: NewsOptions) {
+    this.#options = options;
   }
 
-  /** All that has happened since the last call, and whether any of it is bad. */
-  take(snapshot: Snapshot): { sentences: string[]; isBad: boolean } {
-    const isBad = this.#untold['stopped being ready'].size + this.#untold['became stuck'].size > 0;
-    const sentences = Object.entries(this.#untold).flatMap(([what, untold]) => {
-      const resources = [...untold.values()];
-      untold.clear();
-      if (resources.length === 0) return [];
-      const cause = resources.length === 1 && resources[0]!.causes[0];
-      const names = firstFew(resources.map((resource) => nameOf(resource, snapshot)));
-      return sentence(`${names} ${what}${cause ? `: ${causeLine(cause)}` : ''}`);
+  /** Takes in the next snapshot. */
+  note(snapshot: Snapshot): void {
+    const [before, now] = [this.#snapshot, snapshot.elapsedMs];
+    this.#snapshot = snapshot;
+    if (snapshot.connection.state === 'lost') this.#lost ??= { since: now, isTold: false };
+    else if (!this.#lost?.isTold) this.#lost = undefined;
+    if (before?.resources === snapshot.resources) return;
+    for (const { before: old, after } of touchedBetween(before, snapshot)) {
+      if (after) this.#noteChange(old, after, !before?.loaded, now);
+      else this.#noteDeparture(old!, now);
+    }
+  }
+
+  /** All that has become news by `now`, a time of the wait. It is given once. */
+  take(now: number): Bulletin {
+    const snapshot = this.#snapshot;
+    if (!snapshot) return { sentences: [], isBad: false };
+    const isMonitor = snapshot.mode === 'monitor';
+    // What was last seen may have been mended since.
+    if (snapshot.connection.state === 'lost')
+      return { sentences: isMonitor ? this.#loss(snapshot, now) : [], isBad: true };
+
+    const happenings = [...this.#ofSpells(now), ...this.#ofDepartures(now, snapshot)].filter(([happening, { id }]) => {
+      if (isMonitor) return true;
+      return happening === 'blocked' && !this.#toldBlocked.has(id) && this.#toldBlocked.add(id);
     });
-    if (this.#isWhole && snapshot.ready === snapshot.total) sentences.push('All is ready again.');
-    this.#isWhole = false;
-    return { sentences, isBad };
+    const sentences = Object.entries(phrases(this.#options.patienceMs)).flatMap(([key, [one, several]]) => {
+      const resources = happenings.filter(([happening]) => happening === key).map(([, resource]) => resource);
+      if (resources.length === 0) return [];
+      const names = firstFew(resources.map((resource) => nameOf(resource, snapshot)));
+      return sentence(
+        `${names} ${resources.length > 1 ? several : one}${reasonOf(key as Happening, resources, snapshot)}`,
+      );
+    });
+    if (this.#lost) sentences.unshift('Connected again.');
+    this.#lost = undefined;
+    if (isMonitor && this.#awaitsReplacement && snapshot.ready === snapshot.total) {
+      this.#awaitsReplacement = false;
+      sentences.push('All is ready again.');
+    }
+    return { sentences, isBad: happenings.some(([happening]) => !isGood(happening)) };
   }
 
-  #noteChange(old: Resource | undefined, resource: Resource): void {
-    const { id, state } = resource;
-    const isNewlyStuck = isStuck(resource) && !(old && isStuck(old)) && !this.#down.has(id);
-    const bad = old && hasDropped(old, resource) ? 'stopped being ready' : isNewlyStuck && 'became stuck';
-    if (bad) {
-      this.#down.add(id);
-      this.#untold.recovered.delete(id);
-      this.#untold[bad].set(id, resource);
+  #loss(snapshot: Snapshot, now: number): string[] {
+    const lost = this.#lost!;
+    if (lost.isTold || now - lost.since < lostMs) return [];
+    lost.isTold = true;
+    return [connectionLine(snapshot, snapshot.startedAt + now)];
+  }
+
+  *#ofSpells(now: number): Iterable<[Happening, Resource]> {
+    const rollouts = [...this.#spells.values()].filter((spell) => isWorkload(spell.resource) && isRollingOut(spell));
+    const namespaces = new Set(rollouts.filter(({ lastReady }) => lastReady).map(({ resource }) => resource.namespace));
+    for (const [id, spell] of this.#spells) {
+      const { resource, told, isFromStart, stateAt } = spell;
+      if (resource.state === 'ready' && now - stateAt >= settleMs) {
+        this.#spells.delete(id);
+        if (told.size > 0 || isFromStart) yield [told.size > 0 ? 'recovered' : 'ready', resource];
+      }
+      const isBesideRollout = namespaces.has(resource.namespace);
+      const trouble = troubleOf(spell, { now, patienceMs: this.#options.patienceMs, isBesideRollout });
+      if (!trouble || (trouble === 'deleted' && this.#snapshot!.goal === 'delete')) continue;
+      const key = keyOfTrouble(trouble, resource);
+      // Being merely unavailable is no news after something worse.
+      if (told.has(key) || (trouble === 'unavailable' && told.size > 0)) continue;
+      told.add(key);
+      yield [trouble, resource];
     }
-    if (state === 'ready' && this.#down.delete(id)) this.#untold.recovered.set(id, resource);
+  }
+
+  *#ofDepartures(now: number, { goal }: Snapshot): Iterable<[Happening, Resource]> {
+    for (const [id, { resource, at }] of this.#departures) {
+      if (now - at < settleMs) continue;
+      this.#departures.delete(id);
+      const isDeleted = !this.#options.hasSelector || resource.state === 'terminating';
+      if (goal !== 'delete') yield [isDeleted ? 'deleted' : 'gone', resource];
+    }
+  }
+
+  #noteChange(old: Resource | undefined, resource: Resource, isFromStart: boolean, now: number): void {
+    const { id, state } = resource;
+    const spell = this.#spells.get(id);
+    this.#departures.delete(id);
+    if (!spell) {
+      if (state !== 'ready') this.#spells.set(id, beginSpell(resource, old, isFromStart, now));
+      return;
+    }
+    if (old?.state === 'ready') spell.lastReady = old;
+    continueSpell(spell, resource, now);
+  }
+
+  #noteDeparture(resource: Resource, now: number): void {
+    const told = this.#spells.get(resource.id)?.told ?? new Set();
+    this.#spells.delete(resource.id);
+    // What is declared leaves only when its file or release drops it.
+    const isLoss = !isTransient(resource) && !resource.declared;
+    if (isLoss && !told.has('deleted')) this.#departures.set(resource.id, { resource, at: now });
+    if (!isLoss && told.size > 0) this.#awaitsReplacement = true;
   }
 }

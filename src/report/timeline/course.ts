@@ -1,0 +1,95 @@
+// What one resource went through: its states during the wait, explained by its Pods' phases and its causes.
+import type { Pod } from '../../kubernetes/api.ts';
+import { conditionOf } from '../../kubernetes/conditions.ts';
+import { latest, time } from '../../kubernetes/fields.ts';
+import { isTerminating } from '../../kubernetes/object.ts';
+import { isKind } from '../../kubernetes/ref.ts';
+import { printable } from '../../text/printable.ts';
+import type { Resource, Snapshot } from '../../wait/snapshot.ts';
+import { describeCause } from '../causes/describe.ts';
+import { causeLine } from '../causes/line.ts';
+import { podPhases } from './pod-phases.ts';
+import { latestRun, layered, longestPauseMs, type Stretch } from './stretches.ts';
+
+export interface Course {
+  /** In order. It has none if it was ready at once. */
+  stretches: Stretch[];
+  from: number;
+  to: number;
+}
+
+export interface ResourceCourse extends Course {
+  resource: Resource;
+  /** Of its latest rollout, in the order in which they became ready. */
+  pods: (Course & { name: string })[];
+}
+
+/** The Pods that end last are the ones that kept it waiting. */
+const mostLayers = 20;
+
+const revisionOf = ({ metadata: { labels } }: Pod) =>
+  labels?.['pod-template-hash'] ?? labels?.['controller-revision-hash'];
+
+function currentPods({ object, pods = [] }: Resource): readonly Pod[] {
+  if (object && isKind(object, 'Pod')) return isTerminating(object) ? [] : [object];
+  const staying = pods.filter((pod) => !isTerminating(pod));
+  const newest = latest(staying, ({ metadata }) => time(metadata.creationTimestamp));
+  return staying.filter((pod) => revisionOf(pod) === revisionOf(newest!));
+}
+
+function courseOf(stretches: Stretch[], orAt: number): Course {
+  const run = latestRun(stretches);
+  return { stretches: run, from: run[0]?.from ?? orAt, to: run.at(-1)?.to ?? orAt };
+}
+
+/** The times in which the wait saw it unready. A cause may tell that the first of them began before the wait. */
+function statesOf({ history, causes }: Resource, { clusterTime, elapsedMs }: Snapshot): Stretch[] {
+  const startedAt = clusterTime - elapsedMs;
+  return history.flatMap(({ state, atMs, cause: first }, index) => {
+    if (state === 'ready') return [];
+    const next = history[index + 1];
+    // What it says now is at least as exact as what it said first.
+    const cause = next ? first : (causes[0] ?? first);
+    const from = Math.min(startedAt + atMs, (index === 0 && cause?.since) || Infinity);
+    const to = next ? startedAt + next.atMs : clusterTime;
+    const isStuck = cause && (state === 'blocked' || state === 'failed');
+    const words = isStuck
+      ? { label: printable(describeCause(cause).title), detail: `${state}: ${causeLine(cause)}` }
+      : { label: state };
+    return { kind: state, ...words, from, to };
+  });
+}
+
+/** Without Pods, an object's own times tell how long it took from being made. */
+function ownStretch({ object, state }: Resource, now: number): Stretch[] {
+  if (!object) return [];
+  const from = time(object.metadata.creationTimestamp);
+  const ready = conditionOf(object, 'Ready') ?? conditionOf(object, 'Available');
+  const to = ready?.status === 'True' ? ready.since : state === 'ready' ? 0 : now;
+  // A longer one is more likely a later change.
+  const isPlausible = to - from < 15 * longestPauseMs && (object.metadata.generation ?? 1) === 1;
+  return from && isPlausible ? [{ kind: 'progressing', label: 'progressing', from, to }] : [];
+}
+
+export function resourceCourse(resource: Resource, snapshot: Snapshot): ResourceCourse {
+  const now = snapshot.clusterTime;
+  const createdAt = (object: Resource['object']) => Math.min(now, time(object?.metadata.creationTimestamp) || now);
+  const pods = latestRun(
+    currentPods(resource).map((pod) => ({ name: pod.metadata.name, ...courseOf(podPhases(pod, now), createdAt(pod)) })),
+  );
+  const states = statesOf(resource, snapshot);
+  const layers = [
+    ...(pods.length > 0 ? [] : ownStretch(resource, now)),
+    ...states,
+    ...pods.slice(-mostLayers).flatMap(({ stretches }) => stretches),
+    ...states.filter(({ kind }) => kind !== 'progressing'),
+  ];
+  const first = pods.reduce((earliest, { from }) => Math.min(earliest, from), Infinity);
+  const earlier: Stretch[] =
+    pods.length > mostLayers ? [{ kind: 'progressing', label: 'earlier Pods', from: first, to: pods.at(-1)!.to }] : [];
+  return {
+    resource,
+    pods,
+    ...courseOf(layered([...earlier, ...layers]), pods.at(-1)?.to ?? createdAt(resource.object)),
+  };
+}
