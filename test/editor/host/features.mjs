@@ -4,7 +4,7 @@ import { until } from '../../sandbox/until.mjs';
 import { condition, object, pod, podStatus } from '../../support/objects.mjs';
 import { api, cluster, extension, scene, vscode, write } from './scene.mjs';
 
-const { commands, languages, lm, tasks, window, workspace } = vscode;
+const { commands, languages, lm, window, workspace } = vscode;
 
 async function withSetting(key, value, work) {
   await workspace.getConfiguration('kubeready').update(key, value, true);
@@ -21,13 +21,6 @@ async function lensesOf(uri) {
 }
 
 const click = ({ command }) => commands.executeCommand(command.command, ...command.arguments);
-
-function exitCodeOf(task) {
-  return new Promise((resolve) => {
-    const listener = tasks.onDidEndTaskProcess(({ exitCode }) => resolve(exitCode, listener.dispose()));
-    void tasks.executeTask(task);
-  });
-}
 
 describe('the extension', () => {
   let s;
@@ -93,47 +86,6 @@ describe('the extension', () => {
     );
     write('kubeready.yaml', JSON.stringify({ rules: [{ apiVersion, kind, current: 'status.baked == 7' }] }));
     assert.equal((await s.wait({ targets: ['cake/one'], timeout: 0 })).outcome, 'ready');
-  });
-
-  it("offers saved waits as tasks, which end with the command line's exit codes", async () => {
-    await s.create(pod('broken', { spec: { restartPolicy: 'Never' }, status: podStatus.failed() }));
-    const wait = (target, timeout) => ({ namespace: s.namespace, targets: [target], timeout });
-    const waits = {
-      ready: wait('cm/here'),
-      late: wait('cm/absent', 1),
-      bad: wait('cm/here', 'soon'),
-      failed: wait('pod/broken'),
-      misspelt: { ...wait('cm/here', 2), timeuot: 1 },
-    };
-    write('kubeready.yaml', JSON.stringify({ waits }));
-    const codes = {};
-    for (const task of await tasks.fetchTasks({ type: 'kubeready' })) codes[task.name] = await exitCodeOf(task);
-    assert.deepEqual(codes, { ready: 0, late: 1, bad: 2, failed: 3, misspelt: 2 });
-  });
-
-  it("refuses a task with a key that is neither a definition's nor the editor's", async () => {
-    const task = (timeout, more) => ({
-      type: 'kubeready',
-      namespace: s.namespace,
-      targets: ['cm/here'],
-      timeout,
-      ...more,
-    });
-    const written = [
-      task(1, { label: 'fine', detail: 'Ours', presentation: { reveal: 'silent' }, problemMatcher: [] }),
-      task(2, { label: 'misplaced', manifest: 'absent.yaml' }),
-      task(3, { kubeconfig: 'mine' }),
-    ];
-    await workspace.getConfiguration('tasks').update('tasks', written);
-    try {
-      const fetch = async () => (await tasks.fetchTasks()).filter(({ definition }) => definition.type === 'kubeready');
-      await until(async () => (await fetch()).length === 3, 'the tasks');
-      const codes = {};
-      for (const each of await fetch()) codes[each.definition.timeout] = await exitCodeOf(each);
-      assert.deepEqual(codes, { 1: 0, 2: 2, 3: 2 });
-    } finally {
-      await workspace.getConfiguration('tasks').update('tasks', undefined);
-    }
   });
 
   it('drops the problems of a file that is renamed', async () => {

@@ -87,6 +87,27 @@ export default (s) => {
     await ui.status(/^\s*1\/1\s*$/).waitFor();
   });
 
+  it('says that no answer came to a re-query, and keeps the rows of a running and an ended wait as stale', async () => {
+    const { ui } = s;
+    s.connect({ server: proxy.server });
+    await ui.run('kubeready.wait', { targets: ['cm/flag', 'cm/absent'], timeout: 0 });
+    await ui.run('kubeready.monitor', flag);
+    await ui.row(/1\/1 · Monitoring/).waitFor();
+    proxy.stall({ newConnections: true });
+    await ui.inline(ui.row(/^cm\/flag and cm\/absent, /), 'Re-query');
+    await ui.inline(ui.row(/Monitoring/), 'Re-query');
+    const output = await ui.output(/No answer came[^]*No answer came/);
+    assert.doesNotMatch(output, /No change since|left {2}/);
+    await ui.row(/^cm\/flag, 1\/1 · stale/).waitFor();
+    await ui.row(/^cm\/flag and cm\/absent, 1\/2 · stale/).waitFor();
+    await ui.row(/^configmap\/absent, last seen missing/).waitFor();
+    await ui.status(/stale/).waitFor();
+    await ui.picture('frozen');
+    await ui.toast(/the cluster was last seen/).waitFor();
+    proxy.resume();
+    await ui.toast(/Connected again/).waitFor();
+  });
+
   it('leaves no socket and no child process after a cancel', async () => {
     const { ui } = s;
     s.connect({ server: proxy.server });
@@ -100,7 +121,7 @@ export default (s) => {
     await until(() => proxy.openSockets() === 0 && !isAlive(child), 'the sockets to close and the plugin to end');
   });
 
-  it('goes through http.proxy, unless http.noProxy names the server', async () => {
+  it('goes through http.proxy, unless http.noProxy names the server or http.proxySupport is off', async () => {
     const { ui } = s;
     const [tunnel, far] = await Promise.all([startConnectProxy(), startProxy(s.cluster, { address: '127.0.0.2' })]);
     const toCluster = () => tunnel.tunnels.filter(({ port }) => port === far.port).length;
@@ -111,10 +132,15 @@ export default (s) => {
       assert.equal((await ui.run('kubeready.wait', flag)).outcome, 'ready');
       assert.equal(toCluster(), 0);
       await ui.set('http.noProxy', null);
+      await ui.set('http.proxySupport', 'off');
+      assert.equal((await ui.run('kubeready.wait', flag)).outcome, 'ready');
+      assert.equal(toCluster(), 0);
+      await ui.set('http.proxySupport', null);
       assert.equal((await ui.run('kubeready.wait', flag)).outcome, 'ready');
       assert.ok(toCluster() > 0);
     } finally {
       await ui.set('http.proxy', null);
+      await ui.set('http.proxySupport', null);
       await Promise.all([tunnel.stop(), far.stop()]);
     }
   });

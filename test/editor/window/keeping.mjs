@@ -63,13 +63,16 @@ export default (s) => {
       await ui.reload();
       await until(() => proxy.openSockets() === 0, 'the sockets to close');
       proxy.requests.length = 0;
+      await ui.status('1 monitor paused').waitFor();
       await ui.run('kubeready.waits.focus');
       await ui.row(/^cm\/flag, Paused/).waitFor();
       await ui.picture('paused');
       assert.deepEqual(proxy.requests, []);
-      await ui.row(/^cm\/flag, Paused/).click();
+      await ui.row(/^cm\/flag, Paused/).dblclick();
       await ui.row(/^cm\/flag, 1\/1 · Monitoring/).waitFor();
       assert.equal(await ui.row(/Paused/).count(), 0);
+      await ui.status(/^\s*1\/1\s*$/).waitFor();
+      assert.equal(await ui.row(/^cm\/flag, /).count(), 1);
       await ui.palette('Wait for resources ready');
       await ui.choice('cm/earlier').waitFor();
     } finally {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { temporaryFolder } from '../../sandbox/processes.mjs';
 import { until } from '../../sandbox/shared.mjs';
 import { object } from '../../support/objects.mjs';
 import { simulatedPod } from '../support/pods.mjs';
@@ -68,5 +70,58 @@ export default (s) => {
     await ui.run('extension.vsKubernetesExplorer.focus');
     await ui.menu(ui.row('Pods'), 'Wait for resources ready');
     await ui.row(/^pod, 0\/1 · Waiting/).waitFor();
+  });
+
+  describe("with the Kubernetes extension's kubeconfig", () => {
+    const resourceKind = { manifestKind: 'ConfigMap', abbreviation: 'configmap' };
+    const row = () => ({ nodeType: 'resource', name: 'flag', namespace: s.namespace, resourceKind });
+    const setPath = (path) => s.ui.run('standIn.setKubeconfigPath', path);
+    /** The same cluster, as the context `theirs`. */
+    function theirs() {
+      const path = join(temporaryFolder(), 'config');
+      writeFileSync(path, readFileSync(s.kubeconfig, 'utf8').replaceAll('"sandbox"', '"theirs"'));
+      return path;
+    }
+    async function saved() {
+      await s.ui.host(({ commands }) => void commands.executeCommand('kubeready.save'));
+      await s.ui.answer(/Its name/, 'flag');
+      const text = await s.ui.text('kubeready.yaml', /flag:/);
+      rmSync(join(s.ui.folder, 'kubeready.yaml'));
+      return text;
+    }
+    beforeEach(() => s.create(object('v1', 'ConfigMap', 'flag')));
+    afterEach(() => setPath(null));
+
+    it('saves the wait when that is ours too', async () => {
+      await s.ui.run('kubeready.waitForClusterItem', row());
+      await s.ui.toast(/configmap\/flag: Ready/).waitFor();
+      assert.doesNotMatch(await saved(), /context/);
+    });
+
+    it('merges several files, and saves the wait with its context', async () => {
+      await setPath({ pathType: 'host', hostPath: ['/absent', theirs(), s.kubeconfig].join(delimiter) });
+      await s.ui.run('kubeready.waitForClusterItem', row());
+      await s.ui.toast(/Ready.*context theirs/).waitFor();
+      await s.ui.host(({ commands }) => void commands.executeCommand('kubeready.save'));
+      await s.ui.answer(/Its name/, 'other');
+      await s.ui.toast(/saved without its kubeconfig/).waitFor();
+      const path = join(s.ui.folder, 'kubeready.yaml');
+      assert.match(readFileSync(path, 'utf8'), /context: theirs/);
+      rmSync(path);
+    });
+
+    it('reads the one in WSL, or else refuses, and never takes ours for it', async () => {
+      const { ui } = s;
+      await setPath({ pathType: 'wsl', wslPath: '/home/dev/.kube/config' });
+      await ui.run('kubeready.waitForClusterItem', row());
+      await ui.toast(/Reopen the folder in WSL/).waitFor();
+
+      const programs = temporaryFolder();
+      const script = `#!/bin/sh\n[ "$*" = '--exec wslpath -w /home/dev/.kube/config' ] && echo ${theirs()}\n`;
+      writeFileSync(join(programs, 'wsl.exe'), script, { mode: 0o755 });
+      await ui.host((_, folder) => void (process.env.PATH += folder), delimiter + programs);
+      await ui.run('kubeready.waitForClusterItem', row());
+      await ui.toast(/Ready.*context theirs/).waitFor();
+    });
   });
 };

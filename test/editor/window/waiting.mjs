@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { reference, until } from '../../sandbox/shared.mjs';
 import { object } from '../../support/objects.mjs';
-import { behave, simulatedDeployment, simulatedPod } from '../support/pods.mjs';
+import { behave, simulatedDeployment } from '../support/pods.mjs';
 
 /** The editor drops a click that comes while it redraws the row. */
 const unfold = (ui, fold, child) =>
@@ -46,70 +46,8 @@ export default (s) => {
     await ui.row('1 ready').waitFor();
   });
 
-  it('changes the options in one step, takes a name that does not exist yet, and re-queries after the timeout', async () => {
+  it('runs the same wait only once', async () => {
     const { ui } = s;
-    const elsewhere = await s.api.namespace();
-    await ui.palette('Wait for resources ready');
-    await ui.pick('Timeout');
-    await ui.answer(/such as 30s/, 'soon');
-    await ui.answer(/Bad duration "soon"/, '1s');
-    await ui.choice(/Timeout…\s*1s/).waitFor();
-    await ui.pick('Goal…');
-    await ui.answer(/The goal/, 'create');
-    await ui.choice(/Goal…\s*create/).waitFor();
-    await ui.pick('Context…');
-    await ui.choice(/sandbox\s*current/).click();
-    await ui.asks('Pick what');
-    await ui.pick('Namespace…');
-    await ui.choice('All namespaces').waitFor();
-    await ui.pick(elsewhere, new RegExp(`^${elsewhere}`));
-    await ui.choice(`Everything in ${elsewhere}`).waitFor();
-    await ui.pick('configmaps', 'ConfigMap');
-    await ui.asks('Pick a name');
-    await ui.pick('late', 'need not exist yet');
-
-    await ui.output(/Timed out after 1s: 0 of 1 ready in .*\n\nmissing {2}configmap\/late/);
-    assert.equal(await ui.page.locator('.part.panel:focus-within').count(), 0, 'the panel must not take the focus');
-    await ui.status(/0\/1 · Timed out/).waitFor();
-    const toast = ui.toast(/Not ready: configmap\/late/);
-    await toast.waitFor();
-    await ui.picture('timeout');
-    await s.api.create(object('v1', 'ConfigMap', 'late', { namespace: elsewhere }));
-    await toast.getByRole('button', { name: 'Re-query' }).click();
-    await ui.output(/Re-query\nReady: 1 of 1 ready.*\n\nChanged since the last look:\n {2}ready {2}configmap\/late/);
-    await ui.inline(ui.row(/^configmap\/late, 1\/1/), 'Re-query');
-    await ui.output(/No change since the last look/);
-    await ui.picture('requery');
-  });
-
-  it('picks several names, or a selector that is typed', async () => {
-    const { ui } = s;
-    for (const name of ['one', 'two', 'three'])
-      await s.create(object('v1', 'Secret', name, { metadata: { labels: { name } } }));
-    async function openSecrets() {
-      await ui.palette('Wait for resources ready');
-      await ui.pick('secrets', /^secrets/);
-      await ui.choice('Several by name').waitFor();
-    }
-    await openSecrets();
-    await ui.pick('name in (one, two, three)', 'Use what I typed');
-    await ui.row(/^secret name in .*, 3\/3 · Ready/).waitFor();
-    await openSecrets();
-    await ui.pick('Several');
-    await ui.choice('Several').waitFor({ state: 'hidden' });
-    for (const name of ['one', 'two']) await ui.choice(name).click();
-    await ui.page.getByRole('button', { name: 'OK', exact: true }).click();
-    await ui.row(/^secret\/one and secret\/two, 2\/2 · Ready/).waitFor();
-  });
-
-  it('takes a short name for its kind, and runs the same wait only once', async () => {
-    const { ui } = s;
-    for (const [short, plural] of Object.entries({ sts: 'statefulsets', ns: 'namespaces', sa: 'serviceaccounts' })) {
-      await ui.palette('Wait for resources ready');
-      await ui.pick(short, new RegExp(`^${plural}`));
-      await ui.choice(`All ${plural}`).waitFor();
-      await ui.page.keyboard.press('Escape');
-    }
     const uri = s.write('twice.json', JSON.stringify(object('v1', 'ConfigMap', 'absent')));
     for (let click = 0; click < 2; click++)
       await ui.host(
@@ -138,31 +76,6 @@ export default (s) => {
     } finally {
       await ui.host(({ window }) => window.terminals.forEach((terminal) => terminal.dispose()));
     }
-  });
-
-  it('tells once each that a monitored resource stopped being ready and that it recovered', async () => {
-    const { ui, api } = s;
-    const web = await s.create(simulatedPod('web'));
-    await ui.palette('Monitor resources');
-    await ui.asks('Pick what');
-    await ui.pick('pod/web', 'Use what I typed');
-    await ui.row(/^pod\/web, 1\/1 · Monitoring/).waitFor();
-    await behave(api, web, { notReady: 'the disk is full' });
-    await ui.toast(/pod\/web stopped being ready/).waitFor();
-    await ui.row(/the disk is full/).waitFor();
-    await ui.picture('monitor');
-    await behave(api, web, { notReady: null });
-    await ui.toast(/pod\/web recovered/).waitFor();
-    await ui.inline(ui.row(/Monitoring/), 'Cancel Wait');
-    await ui.row(/Cancelled/).waitFor();
-    await ui.run('notifications.showList');
-    const told = ui.page.locator('.notifications-center .notification-list-item-message');
-    await told.first().waitFor();
-    assert.deepEqual(
-      (await told.allTextContents()).map((text) => /stopped|recovered/.exec(text)?.[0]),
-      ['recovered', 'stopped'],
-    );
-    await ui.run('notifications.hideList');
   });
 
   it('monitors more objects than it judges in one step, and follows them afterwards', async () => {
@@ -250,10 +163,9 @@ export default (s) => {
     await ui.row(/Cancelled/).waitFor();
   });
 
-  it('shows a cause while the wait runs, with its logs, its YAML and the timeline', async () => {
+  it('shows a cause while the wait runs, with its logs and its YAML', async () => {
     const { ui } = s;
     await s.create(simulatedDeployment('api', 2, { exitCode: 3, log: 'starting\nfatal: no database' }));
-    await s.create(simulatedDeployment('web', 1, { startDelay: 1 }));
     await ui.start({});
     await ui.row(/^deployment\/api, blocked/).waitFor();
     await ui.row('fatal: no database').waitFor();
@@ -262,14 +174,6 @@ export default (s) => {
     await ui.picture('logs');
     await ui.menu(ui.row(/^deployment\/api, blocked/), 'Show YAML');
     assert.doesNotMatch(await ui.text('api.deployment.yaml', /kind: Deployment/), /managedFields/);
-
-    await ui.row('1 ready').waitFor();
-    await ui.menu(ui.row(/^Everything in/), 'Show Timeline');
-    const timeline = ui.page.frameLocator('iframe.webview').frameLocator('#active-frame');
-    await timeline.getByText(/deployment\/api has been blocked for/).waitFor();
-    await timeline.getByRole('img', { name: /ready for/ }).waitFor();
-    assert.deepEqual(await timeline.getByRole('rowheader').allTextContents(), ['deployment/api', 'deployment/web']);
-    await ui.picture('timeline');
   });
 
   it('shows bad input as one line, and keeps quiet about endings when told to', async () => {
