@@ -1,22 +1,31 @@
+import { readingOf } from '../input/documents.ts';
 import { InputError } from '../input/error.ts';
 import { limits } from '../input/limits.ts';
-import { parseDocuments } from '../input/yaml.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import { assumedType } from '../kubernetes/kinds.ts';
 import { ownersOf, type KubeObject } from '../kubernetes/object.ts';
 import { matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
-import { entriesOf } from './objects.ts';
+import { readInput, type FileOptions } from './manifest-files.ts';
+import { entriesIn } from './objects.ts';
 import type { Target } from './targets.ts';
 
-/** The objects in the output of `kubectl get -o yaml` or `-o json`. */
+/** The objects in the output of `kubectl get -o yaml` or `-o json`, in a file or on standard input. */
+export async function readDump(given: string, options: FileOptions): Promise<KubeObject[]> {
+  return parseDump(await readInput(given, options, dumpLimit), given === '-' ? 'standard input' : given);
+}
+
+/** JSON is read in a fraction of the time and memory that YAML takes. In UTF-16, every other byte is zero. */
+const dumpLimit = (head: Buffer) =>
+  /^[^\w#-]*[{[][\s\0{]*"/.test(head.toString('latin1', 0, 1024)) ? limits.jsonDumpBytes : limits.inputBytes;
+
 export function parseDump(source: string, file: string): KubeObject[] {
-  const entries = parseDocuments(source, file)
-    .flat()
-    .flatMap((document) => entriesOf(document));
-  if (entries.length === 0) throw new InputError(`${file} holds no Kubernetes object.`);
-  if (entries.length > limits.objects)
-    throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
-  return entries.map(({ value }, index) => {
+  const values: unknown[] = [];
+  for (const { value } of entriesIn(readingOf(source, file, 'standard'))) {
+    if (values.push(value) > limits.objects)
+      throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+  }
+  if (values.length === 0) throw new InputError(`${file} holds no Kubernetes object.`);
+  return values.map((value, index) => {
     const { apiVersion, kind, metadata } = record(value);
     const { name, namespace, uid } = record(metadata);
     if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !/^[a-z][a-z0-9-]*$/i.test(kind) || !text(name)) {

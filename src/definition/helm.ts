@@ -5,7 +5,8 @@ import { checkSize } from '../input/text.ts';
 import { count, items, latest, record, text, texts } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import type { HelmStanding } from '../readiness/helm.ts';
-import { resourcesIn, type Resources } from './manifest-files.ts';
+import { withChartSources, type ChartPlace } from './chart/sources.ts';
+import { resourcesIn, type Resources } from './manifest.ts';
 
 /** Selects the records that may be a release's newest. Their label `name` tells the release. */
 export const releaseRecords = 'owner=helm,status!=superseded';
@@ -13,8 +14,12 @@ export const releaseRecords = 'owner=helm,status!=superseded';
 export const newestRecord = (records: KubeObject[]) =>
   latest(records, ({ metadata }) => count(metadata.labels?.version))!;
 
-/** One revision of a release, from the Secret or ConfigMap in which Helm keeps it. */
-export function readRelease(name: string, { kind, metadata, data }: KubeObject): Resources & HelmStanding {
+/** One revision of a release, from the Secret or ConfigMap in which Helm keeps it. `local` is where to look for its chart. */
+export function readRelease(
+  name: string,
+  { kind, metadata, data }: KubeObject,
+  local?: ChartPlace,
+): Resources & HelmStanding & { chart: string; namespace: string } {
   const what = `Helm release "${name}"`;
   const stored = text(record(data).release);
   const packed = Buffer.from(kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored, 'base64');
@@ -29,9 +34,14 @@ export function readRelease(name: string, { kind, metadata, data }: KubeObject):
     ({ events, last_run }) =>
       !texts(events).includes('test') && /Running|Failed|Unknown/.test(text(record(last_run).phase)),
   );
+  const chart = record(release.chart);
+  const resources = resourcesIn(text(release.manifest), what, undefined, { lastWins: true });
+  const rendering = { version: text(record(chart.metadata).version), defaults: chart.values, given: release.config };
   return {
+    chart: text(record(chart.metadata).name),
+    namespace: text(release.namespace),
     unfinishedHook: unfinished && text(unfinished.name),
-    ...resourcesIn(text(release.manifest), what),
+    ...(local ? withChartSources(resources, local, rendering) : resources),
     version: count(metadata.labels?.version),
     status: text(metadata.labels?.status),
     // What the server said of a Secret that it refused may quote its values.

@@ -1,9 +1,14 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
-import { checkSize, onFile, readStream, readText } from '../input/text.ts';
-import { firstFew } from '../text/words.ts';
-import { parseManifest, type Declared } from './manifest.ts';
+import { byName, isOurBusiness } from '../input/folders.ts';
+import { pathAsWritten } from '../input/location.ts';
+import { checkSize, onFile, readStream, readText, type SizeLimit } from '../input/text.ts';
+import { withChartSources } from './chart/sources.ts';
+import { readKustomization, type BuildOptions } from './kustomize/build.ts';
+import { isKustomizationFile, kustomizationFileIn } from './kustomize/kustomization.ts';
+import { buildOverlays } from './kustomize/overlays.ts';
+import { notesOn, nothingIn, parseManifest, resourcesIn, type LeftOut, type Resources } from './manifest.ts';
 
 export interface FileOptions {
   /** What relative paths start from. Default: the process's folder. */
@@ -14,79 +19,89 @@ export interface FileOptions {
   stdin?: () => AsyncIterable<Buffer>;
 }
 
-export interface Resources {
-  resources: Declared[];
-  notes: string[];
-}
-
-/** A file's text. A pipe, as a shell's `<(command)` makes, has no size to check beforehand. */
-export async function readInput(given: string, { cwd = '.', unsaved, stdin }: FileOptions): Promise<string> {
-  if (given === '-' && stdin) return readStream(stdin(), 'standard input');
+/** The text of a file, or of a pipe such as a shell's `<(command)` makes. */
+export async function readInput(
+  given: string,
+  { cwd = '.', unsaved, stdin }: FileOptions,
+  limitFor?: SizeLimit,
+): Promise<string> {
+  if (given === '-' && stdin) return readStream(stdin(), 'standard input', limitFor);
   const path = resolve(cwd, given);
   const open = unsaved?.(path);
   if (open !== undefined) return open;
   const stats = onFile(given, () => statSync(path));
-  if (stats.isFile() || stats.isDirectory()) return readText(path, given);
-  return readStream(createReadStream(path), given);
+  if (stats.isFile() || stats.isDirectory()) return readText(path, given, limitFor);
+  return readStream(createReadStream(path), given, limitFor);
 }
 
-/** The resources of one text that the user asked for by name, and which must therefore hold some. */
-export function resourcesIn(source: string, file: string, path?: string): Resources {
-  const { resources, strangers } = parseManifest(source, file, path);
-  if (resources.length === 0) {
-    const why = strangers.length > 0 ? ': an object needs apiVersion, kind and metadata' : '';
-    throw new InputError(
-      `${file}${strangers.length > 0 ? `:${strangers[0]}` : ''} holds no Kubernetes resource${why}.`,
-    );
-  }
-  return { resources, notes: skipped(strangers.map((line) => `${file}:${line}`)) };
+interface Contents {
+  files: string[];
+  folders: string[];
+  /** Folders that are built, and so not looked into. */
+  kustomizations: string[];
 }
 
-const skipped = (places: string[]) =>
-  places.length > 0 ? [`Skipped, as not a Kubernetes object: ${firstFew(places, 10)}.`] : [];
-
-function filesIn(folder: string, recursive: boolean): string[] {
-  const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true })).sort((a, b) =>
-    a.name < b.name ? -1 : 1,
-  );
-  // Hidden entries are other tools' business: .git, .github, and the lock files of editors.
-  return entries.flatMap((entry) => {
+function addContents(folder: string, recursive: boolean, contents: Contents): Contents {
+  contents.folders.push(folder);
+  const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
+  for (const entry of entries.filter(isOurBusiness).sort(byName)) {
     const path = join(folder, entry.name);
-    if (entry.name.startsWith('.')) return [];
-    if (entry.isDirectory()) return recursive && entry.name !== 'node_modules' ? filesIn(path, true) : [];
-    return [path];
-  });
+    if (!entry.isDirectory()) contents.files.push(path);
+    else if (recursive && kustomizationFileIn(path)) contents.kustomizations.push(path);
+    else if (recursive) addContents(path, true, contents);
+  }
+  return contents;
 }
 
-/** The resources in a file, a folder or standard input. */
-export async function readManifests(given: string, recursive: boolean, options: FileOptions): Promise<Resources> {
-  if (/^https?:\/\//.test(given)) throw new InputError(`Cannot read ${given}: download it first, or pipe it to -f -.`);
-  if (given === '-') return resourcesIn(await readInput(given, options), 'standard input');
+async function readFolder(given: string, recursive: boolean, options: FileOptions & BuildOptions): Promise<Resources> {
+  const label = (path: string) => pathAsWritten(path, options.cwd);
   const root = resolve(options.cwd ?? '.', given);
-  const label = (path: string) => {
-    const nearby = relative(options.cwd ?? '.', path);
-    return nearby.startsWith('..') && isAbsolute(given) ? path : nearby;
-  };
-  const isFolder = options.unsaved?.(root) === undefined && onFile(given, () => statSync(root)).isDirectory();
-  if (!isFolder) return resourcesIn(await readInput(given, options), label(root), root);
+  const { files, folders, kustomizations } = addContents(root, recursive, {
+    files: [],
+    folders: [],
+    kustomizations: [],
+  });
+  const built = await buildOverlays(given, kustomizations, options);
+  const partsOfBuilds = new Set(built.flatMap(({ paths }) => paths));
+  const raw = files.filter((path) => !partsOfBuilds.has(path));
+  const isManifest = (path: string) => /\.(ya?ml|json)$/i.test(path);
+  const manifests = raw.filter(isManifest);
+  const bytes = manifests.reduce((sum, path) => sum + onFile(label(path), () => statSync(path)).size, 0);
+  checkSize(bytes, given);
 
-  const all = filesIn(root, recursive);
-  const files = new Set(all.filter((path) => /\.(ya?ml|json)$/i.test(path)));
-  checkSize(
-    [...files].reduce((sum, path) => sum + onFile(label(path), () => statSync(path)).size, 0),
-    given,
-  );
-  const strangers = all.filter((path) => !files.has(path)).map(label);
-  const resources = [...files].flatMap((path) => {
+  const leftOut = raw.filter((path) => !isManifest(path)).map((path): LeftOut => ({ why: 'other', what: label(path) }));
+  const resources = manifests.flatMap((path) => {
     const file = label(path);
     const manifest = parseManifest(options.unsaved?.(path) ?? readText(path, file), file, path);
-    if (manifest.resources.length === 0) strangers.push(file);
-    else strangers.push(...manifest.strangers.map((line) => `${file}:${line}`));
+    const isOther = manifest.resources.length === 0 && manifest.leftOut.every(({ why }) => why === 'other');
+    if (isOther) leftOut.push({ why: 'other', what: file });
+    else for (const each of manifest.leftOut) leftOut.push(each);
     return manifest.resources;
   });
-  if (resources.length === 0)
-    throw new InputError(
-      `${given} holds no Kubernetes resource.${recursive ? '' : ' To read the folders inside it, add -R (recursive).'}`,
-    );
-  return { resources, notes: skipped(strangers) };
+  if (resources.length === 0 && built.length === 0)
+    throw nothingIn(given, leftOut, recursive ? '' : '. To read the folders inside it, add -R (recursive)');
+  return {
+    resources: [...resources, ...built.flatMap((each) => each.resources)],
+    notes: [...notesOn(leftOut), ...built.flatMap(({ notes }) => notes)],
+    paths: [...folders, ...manifests, ...partsOfBuilds],
+  };
+}
+
+/** The resources in a file, a folder or standard input. A kustomization stands for what it builds. */
+export async function readManifests(
+  given: string,
+  recursive: boolean,
+  options: FileOptions & BuildOptions,
+): Promise<Resources> {
+  if (/^https?:\/\//.test(given)) throw new InputError(`Cannot read ${given}: download it first, or pipe it to -f -.`);
+  if (given === '-') return withChartSources(resourcesIn(await readInput(given, options), 'standard input'), options);
+  const path = resolve(options.cwd ?? '.', given);
+  const stats = options.unsaved?.(path) === undefined ? onFile(given, () => statSync(path)) : undefined;
+  if (stats?.isDirectory())
+    return kustomizationFileIn(path) ? readKustomization(given, options) : readFolder(given, recursive, options);
+  if (isKustomizationFile(path)) return readKustomization(dirname(given), options);
+  const source = await readInput(given, options);
+  // A pipe cannot be opened in an editor, or read a second time.
+  if (stats && !stats.isFile()) return withChartSources(resourcesIn(source, given), options);
+  return resourcesIn(source, pathAsWritten(path, options.cwd), path);
 }

@@ -19,6 +19,14 @@ export function checkedName(name: string): string {
   throw new InputError(`Bad name "${name}": it cannot be empty, "." or "..", or hold "/", "%" or a control character.`);
 }
 
+/** Reads `NAME:TAG` or `NAME@DIGEST`. A name alone would be met by any version. */
+export function checkedImage(image: string): string {
+  const name = String.raw`([\w.-]+:\d+/)?\w[\w.-]*(/[\w.-]+)*`;
+  const [tag, digest] = [String.raw`:\w[\w.-]{0,127}`, String.raw`@[a-z][a-z\d]*:[\da-f]{32,}`];
+  if (new RegExp(`^${name}(${tag}(${digest})?|${digest})$`).test(image)) return image;
+  throw new InputError(`Bad image "${image}": write NAME:TAG, such as web:1.2, or NAME@DIGEST.`);
+}
+
 /** Reads `KIND[,KIND]`. */
 export function parseKinds(text: string): string[] {
   const kinds = text.split(',');

@@ -1,11 +1,14 @@
+import { resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
 import { parseFieldSelector, parseLabelSelector } from '../kubernetes/selector.ts';
 import { wantsDeletion, type Goals } from '../readiness/judge.ts';
 import { parseDuration } from './duration.ts';
 import { parseGoal } from './goals/parse.ts';
-import { readKustomization } from './kustomize.ts';
+import { chartIn } from './chart/folders.ts';
+import type { ChartPlace } from './chart/sources.ts';
+import { readKustomization, type BuildOptions } from './kustomize/build.ts';
 import { readManifests, type FileOptions } from './manifest-files.ts';
-import { asList, checkedName, checkedNamespace, parseReference, type Reference } from './names.ts';
+import { asList, checkedImage, checkedName, checkedNamespace, parseReference, type Reference } from './names.ts';
 import { definitionSchema, validate, type Definition, type TargetDefinition } from './schema.ts';
 import { declaredTargets, everything, kindTargets, type Criteria, type Target } from './targets.ts';
 
@@ -17,17 +20,14 @@ export interface Plan {
   failAfterMs?: number;
   targets: Target[];
   /** Their resources become targets once the cluster has been asked. */
-  releases: { name: string; criteria: Criteria }[];
+  releases: { name: string; criteria: Criteria; local: ChartPlace }[];
   exclude: Reference[];
   notes: string[];
   /** The files and folders that it was read from, as absolute paths. */
   paths: string[];
 }
 
-export interface PlanOptions extends FileOptions {
-  signal?: AbortSignal;
-  /** False where nothing that the input names may start a program. Default: true. */
-  mayRunPrograms?: boolean;
+export interface PlanOptions extends FileOptions, BuildOptions {
   /** Remarks for the report. */
   notes?: string[];
 }
@@ -61,8 +61,17 @@ function checkSelectors({ selector, fieldSelector }: { selector?: string; fieldS
 }
 
 /** Checks a definition and reads what it names, without touching the cluster. Throws an `InputError`. */
-export async function planWait(input: unknown, options: PlanOptions = {}): Promise<Plan> {
+export const planWait = (input: unknown, options: PlanOptions = {}) => makePlan(input, options);
+
+/** Checks a definition by itself, and reads no file. Throws an `InputError`. */
+export const checkWait = async (input: unknown) => void (await makePlan(input, undefined));
+
+/** Without options, the files that the definition names are left unread. */
+async function makePlan(input: unknown, options: PlanOptions | undefined): Promise<Plan> {
   const definition = validate(definitionSchema, input, 'Bad wait definition');
+  // Most likely a list that was filtered down to nothing. The namespace may hold something else that is ready.
+  if (definition.targets?.length === 0)
+    throw new InputError('The list of targets is empty. To wait for the whole namespace, leave the key out.');
   const { timeout = defaultTimeout, stableFor, failAfter } = definition;
   const plan: Plan = {
     definition,
@@ -73,7 +82,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
     releases: [],
     paths: [],
     exclude: asList(definition.exclude).map(parseReference),
-    notes: [...(options.notes ?? [])],
+    notes: [...(options?.notes ?? [])],
   };
   checkSelectors(definition);
   const compile = goalCompiler();
@@ -94,7 +103,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
       snapshot: own.snapshot ?? definition.snapshot ?? false,
       drained: own.drained ?? definition.drained ?? false,
       match: own.match ?? definition.match ?? true,
-      images: asList(own.image ?? definition.image),
+      images: asList(own.image ?? definition.image).map(checkedImage),
       namespace: namespace === undefined ? undefined : checkedNamespace(namespace),
       allNamespaces: own.namespace === undefined && definition.allNamespaces === true,
     };
@@ -108,15 +117,17 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
     }
     if ('helmRelease' in target) {
       parseLabelSelector(`name=${checkedName(target.helmRelease)}`);
-      plan.releases.push({ name: target.helmRelease, criteria });
+      const { helmRelease: name, chart } = target;
+      if (options && chart !== undefined && !chartIn(resolve(options.cwd ?? '.', chart)))
+        throw new InputError(`${chart} is not the folder of a chart: it has no Chart.yaml.`);
+      plan.releases.push({ name, criteria, local: { cwd: options?.cwd, chart } });
       return [];
     }
-    if ('kustomize' in target && options.mayRunPrograms === false) {
-      throw new InputError('A kustomization runs kubectl, which needs a trusted workspace.');
-    }
-    const { resources, notes } = await ('kustomize' in target
-      ? readKustomization(target.kustomize, options.cwd, options.signal)
+    if (!options) return [];
+    const { resources, notes, paths } = await ('kustomize' in target
+      ? readKustomization(target.kustomize, options)
       : readManifests(target.manifest, target.recursive ?? definition.recursive ?? false, options));
+    plan.paths = [...new Set([...plan.paths, ...paths])];
     plan.notes.push(...notes);
     return declaredTargets(resources, criteria, definition);
   }
@@ -128,7 +139,7 @@ export async function planWait(input: unknown, options: PlanOptions = {}): Promi
       plan.targets.push(each);
   }
   if (definition.reason !== undefined && !isReasonUsed) throw strayReason();
-  if (definition.only !== undefined && !plan.targets.some(({ declared }) => declared) && plan.releases.length === 0) {
+  if (definition.only !== undefined && given.every((target) => typeof target === 'string' || 'kind' in target)) {
     throw new InputError('"only" picks among the resources of a manifest, and there is none.');
   }
   return plan;

@@ -92,7 +92,7 @@ export function readTaskOptions(written: Record<string, unknown>, keywords: stri
   const target = {
     kind: text(options.kind),
     apiVersion: optional('api_version') ?? 'v1',
-    name: optional('name'),
+    ...(optional('name') && { name: optional('name') }),
     selector: listOf(options.label_selectors).join(',') || undefined,
     fieldSelector: listOf(options.field_selectors).join(',') || undefined,
   };

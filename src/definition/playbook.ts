@@ -1,5 +1,6 @@
 import { InputError } from '../input/error.ts';
-import { descend, locator, outline, type OutlineNode } from '../input/outline.ts';
+import { locator } from '../input/location.ts';
+import { descend, outline, type OutlineNode } from '../input/outline.ts';
 import { parseYaml } from '../input/yaml.ts';
 import { isRecord, record, text } from '../kubernetes/fields.ts';
 import { messageOf } from '../text/words.ts';

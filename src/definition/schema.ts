@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { InputError } from '../input/error.ts';
-import { isRecord } from '../kubernetes/fields.ts';
-import { suggesting } from '../text/near-match.ts';
+import { isRecord, record } from '../kubernetes/fields.ts';
+import { nearMatch, suggesting } from '../text/near-match.ts';
 import { shortened } from '../text/words.ts';
+import type { Keys } from './source.ts';
 
 const described = <S extends v.GenericSchema>(schema: S, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
@@ -13,9 +14,13 @@ const words = v.union([word, v.array(word)], 'text, or a list of texts');
 const duration = v.union([v.string(), v.number()], 'a duration such as 30s or 5m');
 const wholeNumber = 'a whole number, 0 or more';
 
+const suggestedKeys = new WeakMap<v.BaseIssue<unknown>, string | undefined>();
+
 /** An object that refuses a key it does not know, and offers the one that was probably meant. */
 export function closedObject<E extends v.ObjectEntries>(entries: E) {
-  return v.strictObject(entries, ({ expected, input }) => {
+  return v.strictObject(entries, (issue) => {
+    const { expected, input } = issue;
+    if (expected === 'never') suggestedKeys.set(issue, nearMatch(String(input), Object.keys(entries)));
     if (expected === 'never') return suggesting(`unknown key "${String(input)}"`, String(input), Object.keys(entries));
     return expected === 'Object' ? 'a mapping of keys to values' : `the key ${expected} is missing.`;
   });
@@ -59,7 +64,11 @@ const targetSchemas = {
     ...criteria,
   }),
   kustomize: closedObject({ kustomize: v.pipe(word, v.description('A folder with a kustomization.')), ...criteria }),
-  helmRelease: closedObject({ helmRelease: v.pipe(word, v.description('The name of a Helm release.')), ...criteria }),
+  helmRelease: closedObject({
+    helmRelease: v.pipe(word, v.description('The name of a Helm release.')),
+    chart: described(word, "The chart's folder, in which causes are shown. Default: the nearest chart of its name."),
+    ...criteria,
+  }),
   kind: closedObject({
     kind: v.pipe(word, v.description('A kind, plural, short name or kind.group. Commas join several into one set.')),
     apiVersion: described(word, 'Where the kind is served, if its name is not enough.'),
@@ -102,31 +111,60 @@ export const ruleSchema = closedObject({
 /** What ready means for one kind. */
 export type RuleDefinition = v.InferInput<typeof ruleSchema>;
 
-function explain(issue: v.BaseIssue<unknown>, above: string): string {
-  const keys = (issue.path ?? []).filter(({ origin }) => origin !== 'key').map(({ key }) => key);
-  const path = above + keys.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
-  // A union only says that nothing fitted. The keys of a target tell which form was meant.
-  if (issue.type === 'union' && /\.targets\[\d+\]$/.test(path)) {
-    const { input } = issue;
-    const form =
-      Object.entries(targetSchemas).find(([key]) => isRecord(input) && key in input)?.[1] ?? targetSchemas.kind;
-    const issues = v.safeParse(isRecord(input) ? form : word, input).issues!;
-    return explain(mostTelling(issues), path);
-  }
-  const where = path.slice(1);
-  if (issue.type === 'non_empty') return `${where || 'it'} is empty.`;
-  if (/[.?]$/.test(issue.message)) return where ? `in ${where}, ${issue.message}` : issue.message;
-  return `${where || 'it'} must be ${issue.message}, not ${shortened(issue.received, 60)}.`;
+/** Something in a value that does not fit its schema. */
+export interface SchemaMistake {
+  keys: Keys;
+  /** Whether it is the last key that is wrong, and not its value. */
+  isKey?: boolean;
+  message: string;
+  suggestion?: string;
 }
 
-/** A misspelt key also shows as a missing one, which says less. */
-const mostTelling = (issues: v.BaseIssue<unknown>[]) =>
-  issues.find(({ expected }) => expected === 'never') ?? issues[0]!;
+type Issue = v.BaseIssue<unknown>;
+
+const isUnknownKey = ({ expected }: Issue) => expected === 'never';
+
+function explain(issues: Issue[], above: Keys): SchemaMistake[] {
+  const keysOf = ({ path }: Issue) => [...above, ...(path ?? []).map(({ key }) => key as string | number)];
+  const parentOf = (issue: Issue) => keysOf(issue).slice(0, -1).join();
+  // A misspelt key also shows as a missing one, which says less.
+  const unknown = issues.filter(isUnknownKey);
+  const isEcho = (issue: Issue) =>
+    issue.input === undefined && unknown.some((own) => parentOf(own) === parentOf(issue));
+  return [...unknown, ...issues.filter((issue) => !isUnknownKey(issue) && !isEcho(issue))].flatMap((issue) => {
+    const keys = keysOf(issue);
+    // A union only says that nothing fitted. The keys of a target tell which form was meant.
+    if (issue.type === 'union' && keys.at(-2) === 'targets') {
+      const { input } = issue;
+      const named = Object.entries(targetSchemas).find(([key]) => isRecord(input) && key in input);
+      const meant = Object.entries(targetSchemas).find(([key]) => nearMatch(key, Object.keys(record(input))));
+      const form = isRecord(input) ? ((named ?? meant)?.[1] ?? targetSchemas.kind) : word;
+      return explain(v.safeParse(form, input).issues!, keys);
+    }
+    const isKey = issue.path?.at(-1)?.origin === 'key';
+    const where = (isKey ? keys.slice(0, -1) : keys)
+      .map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key))
+      .join('');
+    const suggestion = suggestedKeys.get(issue);
+    return [{ keys, isKey, message: inWords(issue, where), suggestion }];
+  });
+}
+
+function inWords({ type, message, received }: Issue, where: string): string {
+  if (type === 'non_empty') return `${where || 'it'} is empty.`;
+  if (/[.?]$/.test(message)) return where ? `in ${where}, ${message}` : message;
+  return `${where || 'it'} must be ${message}, not ${shortened(received, 60)}.`;
+}
+
+/** All that is wrong with `input`, the most telling first. */
+export function mistakesIn(schema: v.GenericSchema, input: unknown): SchemaMistake[] {
+  if (Array.isArray(input)) return [{ keys: [], message: 'it must be a mapping of keys to values, not a list.' }];
+  return explain(v.safeParse(schema, input).issues ?? [], []);
+}
 
 /** Checks `input` against a schema, and throws the first problem as one line that begins with `what`. */
 export function validate<S extends v.GenericSchema>(schema: S, input: unknown, what: string): v.InferOutput<S> {
-  if (Array.isArray(input)) throw new InputError(`${what}: it must be a mapping of keys to values, not a list.`);
   const result = v.safeParse(schema, input);
-  if (result.success) return result.output;
-  throw new InputError(`${what}: ${explain(mostTelling(result.issues), '')}`);
+  if (result.success && !Array.isArray(input)) return result.output;
+  throw new InputError(`${what}: ${mistakesIn(schema, input)[0]!.message}`);
 }

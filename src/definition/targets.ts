@@ -79,6 +79,9 @@ export function kindTargets(
   wait: Definition,
 ): Target[] {
   const { apiVersion, name } = target;
+  // Most likely a variable that is not set. Other objects of the kind may well be ready.
+  if (name === undefined && 'name' in target)
+    throw new InputError(`The name of a ${target.kind} target is undefined. To wait for every one, leave the key out.`);
   const kinds = parseKinds(target.kind)
     .flatMap((kind) => (kind === 'all' ? kindsInAll : [kind]))
     .map((kind) => ({ kind, apiVersion }));

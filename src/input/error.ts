@@ -1,4 +1,5 @@
 import { printable } from '../text/printable.ts';
+import type { Position } from './location.ts';
 
 /** Something wrong in what the user gave: flags, a definition, a file, a kubeconfig. Its message is one line. */
 export class InputError extends Error {
@@ -6,5 +7,18 @@ export class InputError extends Error {
 
   constructor(message: string) {
     super(printable(message));
+  }
+}
+
+/** A mistake at a known place in a file. */
+export class FileError extends InputError {
+  readonly position: Position;
+  /** The message, less the file and line. */
+  readonly problem: string;
+
+  constructor(file: string, position: Position, problem: string) {
+    super(`${file}:${position.line}: ${problem}.`);
+    this.position = position;
+    this.problem = printable(`${problem}.`);
   }
 }

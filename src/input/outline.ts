@@ -1,26 +1,20 @@
-import { EVENT_ID, type Event } from 'js-yaml';
+import { EVENT_ID, type AliasEvent, type Event } from 'js-yaml';
+import type { Span } from './location.ts';
 
-/** A place in a file. Lines and columns count from 1, and `endColumn` is just past the last character. */
-export interface Location {
-  /** Absolute. */
-  path: string;
-  /** The path as the user would write it. */
-  file: string;
-  line: number;
-  column: number;
-  endColumn: number;
-}
+export type { Location } from './location.ts';
 
-/** Where a YAML value stands in its text. */
-export interface OutlineNode {
-  start: number;
-  end: number;
+/** Where a YAML value stands in its text. A list or mapping has no length, and neither has an empty value. */
+export interface OutlineNode extends Span {
+  /** Where its key stands, if it is the value of one. */
+  key?: Span;
+  /** An earlier value of the same key, which this one overrides. */
+  overrides?: OutlineNode;
   /** By key, or by index in a list. Worked out when asked for, since few of a large file's nodes ever are. */
   children?: () => Map<string, OutlineNode>;
 }
 
-/** One node for each document. */
-export function outline(events: readonly Event[], source: string): OutlineNode[] {
+/** One node for each document. `offset` is where `source` begins in its file. */
+export function outline(events: readonly Event[], source: string, offset = 0): OutlineNode[] {
   /** The indexes of the events that stand directly inside the one at `parent`, or at -1 of the documents. */
   function inside(parent: number): number[] {
     const found: number[] = [];
@@ -34,68 +28,66 @@ export function outline(events: readonly Event[], source: string): OutlineNode[]
     return found;
   }
 
-  /** An empty value and an alias have no text of their own, and stand at `otherwise`. */
+  const anchorOf = ({ anchorStart, anchorEnd }: Omit<AliasEvent, 'type'>) => source.slice(anchorStart, anchorEnd);
+
+  /** For the index of each alias, that of the value which it stands for. */
+  function resolveAliases(): Map<number, number | undefined> {
+    const anchors = new Map<string, number>();
+    const resolved = new Map<number, number | undefined>();
+    events.forEach((event, index) => {
+      if (event.type === EVENT_ID.ALIAS) resolved.set(index, anchors.get(anchorOf(event)));
+      else if ('anchorStart' in event && event.anchorStart >= 0) anchors.set(anchorOf(event), index);
+    });
+    return resolved;
+  }
+  let aliases: Map<number, number | undefined> | undefined;
+
+  /** An empty value has no text of its own, and stands at `otherwise`. */
   function nodeAt(index: number, otherwise: number): OutlineNode {
     const event = events[index]!;
+    const anchored = event.type === EVENT_ID.ALIAS ? (aliases ??= resolveAliases()).get(index) : undefined;
+    if (anchored !== undefined) return nodeAt(anchored, otherwise);
     if (event.type === EVENT_ID.SCALAR && event.valueStart >= 0)
-      return { start: event.valueStart, end: event.valueEnd };
+      return { start: offset + event.valueStart, end: offset + event.valueEnd };
     if (event.type !== EVENT_ID.MAPPING && event.type !== EVENT_ID.SEQUENCE)
       return { start: otherwise, end: otherwise };
-    const { start, type } = event;
+    const start = offset + event.start;
+    const read = event.type === EVENT_ID.MAPPING ? pairsOf : itemsOf;
     let children: Map<string, OutlineNode> | undefined;
-    return {
-      start,
-      end: start,
-      children: () => (children ??= childrenOf(inside(index), type === EVENT_ID.MAPPING, start)),
-    };
+    return { start, end: start, children: () => (children ??= read(inside(index), start)) };
   }
 
-  function childrenOf(indexes: number[], isMapping: boolean, start: number): Map<string, OutlineNode> {
-    if (!isMapping) return new Map(indexes.map((index, position) => [String(position), nodeAt(index, start)]));
-    const children = new Map<string, OutlineNode>();
+  const itemsOf = (indexes: number[], start: number) =>
+    new Map(indexes.map((index, position) => [String(position), nodeAt(index, start)]));
+
+  function pairsOf(indexes: number[], start: number): Map<string, OutlineNode> {
+    const pairs = new Map<string, OutlineNode>();
+    const merged: OutlineNode[] = [];
     for (let pair = 0; pair < indexes.length; pair += 2) {
       const key = nodeAt(indexes[pair]!, start);
-      children.set(source.slice(key.start, key.end), nodeAt(indexes[pair + 1]!, key.start));
+      const name = source.slice(key.start - offset, key.end - offset);
+      const value = nodeAt(indexes[pair + 1]!, key.start);
+      if (name !== '<<') pairs.set(name, Object.assign(value, { key, overrides: pairs.get(name) }));
+      else if (events[indexes[pair + 1]!]!.type === EVENT_ID.SEQUENCE) merged.push(...value.children!().values());
+      else merged.push(value);
     }
-    return children;
+    for (const mapping of merged)
+      for (const [name, value] of mapping.children?.() ?? []) if (!pairs.has(name)) pairs.set(name, value);
+    return pairs;
   }
 
-  return inside(-1).map((document) => nodeAt(document + 1, 0));
+  return inside(-1).map((document) => nodeAt(document + 1, offset));
 }
 
-/** The node at a path, or as far along it as the text goes: what an alias brings in stands elsewhere. */
+/** The node at a path, or as far along it as the text goes. */
 export function descend(node: OutlineNode, ...path: (string | number)[]): OutlineNode {
   const child = path.length > 0 && node.children?.().get(String(path[0]));
   return child ? descend(child, ...path.slice(1)) : node;
 }
 
-/** A field, by its key and its text. `parent` is the key above it, where its own is too common to tell. */
-export interface Field {
-  key: string;
-  value: string;
-  parent?: string;
-}
-
-export function findField(node: OutlineNode, source: string, field: Field, ownKey = ''): OutlineNode | undefined {
-  for (const [key, child] of node.children?.() ?? []) {
-    const isIt =
-      key === field.key && (field.parent ?? ownKey) === ownKey && source.slice(child.start, child.end) === field.value;
-    const found = isIt ? child : findField(child, source, field, key);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-export function locator(source: string, path: string, file: string): (node: OutlineNode) => Location {
-  const starts = [0, ...Array.from(source.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
-  return ({ start, end }) => {
-    let [line, high] = [0, starts.length - 1];
-    while (line < high) {
-      const middle = Math.ceil((line + high) / 2);
-      if (starts[middle]! <= start) line = middle;
-      else high = middle - 1;
-    }
-    const column = start - starts[line]! + 1;
-    return { path, file, line: line + 1, column, endColumn: column + end - start };
-  };
+/** What to underline for a node: its text, or else its key, or else what begins it. */
+export function spanOf(node: OutlineNode): Span {
+  if (node.end > node.start) return node;
+  const [first] = node.key ? [] : (node.children?.().values() ?? []);
+  return node.key ?? first?.key ?? first ?? node;
 }

@@ -1,13 +1,12 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '../text/words.ts';
 import { InputError } from './error.ts';
 import { limits } from './limits.ts';
 
-export function checkSize(bytes: number, what: string): void {
-  if (bytes > limits.inputBytes)
-    throw new InputError(`${what} is larger than the limit of ${limits.inputBytes / 2 ** 20} MB.`);
+export function checkSize(bytes: number, what: string, most = limits.inputBytes): void {
+  if (bytes > most) throw new InputError(`${what} is larger than the limit of ${most / 2 ** 20} MB.`);
 }
 
 /** Runs a file operation, and puts its failure in words. */
@@ -21,21 +20,39 @@ export function onFile<T>(what: string, operation: () => T): T {
   }
 }
 
-export const readBytes = (path: string, what = path) =>
+/** How large an input may be, by its first bytes. */
+export type SizeLimit = (head: Buffer) => number;
+
+const usualLimit: SizeLimit = () => limits.inputBytes;
+
+function headOf(path: string): Buffer {
+  const [head, descriptor] = [Buffer.alloc(1024), openSync(path, 'r')];
+  try {
+    readSync(descriptor, head);
+    return head;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export const readBytes = (path: string, what = path, limitFor = usualLimit) =>
   onFile(what, () => {
-    checkSize(statSync(path).size, what);
+    const { size } = statSync(path);
+    if (size > limits.inputBytes) checkSize(size, what, limitFor(headOf(path)));
     return readFileSync(path);
   });
 
-export const readText = (path: string, what = path) => legacyHookDecode(readBytes(path, what));
+export const readText = (path: string, what = path, limitFor = usualLimit) =>
+  legacyHookDecode(readBytes(path, what, limitFor));
 
 /** The text of a pipe, whose size is not known beforehand. */
-export async function readStream(stream: AsyncIterable<Buffer>, what: string): Promise<string> {
+export async function readStream(stream: AsyncIterable<Buffer>, what: string, limitFor = usualLimit): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
-    checkSize((size += chunk.length), what);
     chunks.push(chunk);
+    size += chunk.length;
+    if (size > limits.inputBytes) checkSize(size, what, limitFor(chunks[0]!));
   }
-  return legacyHookDecode(Buffer.concat(chunks));
+  return legacyHookDecode(Buffer.concat(chunks.splice(0)));
 }

@@ -1,31 +1,32 @@
-import {
-  constructFromEvents,
-  CORE_SCHEMA,
-  defineScalarTag,
-  EVENT_ID,
-  mapTag,
-  mergeTag,
-  parseEvents,
-  seqTag,
-  YAMLException,
-  type Event,
-} from 'js-yaml';
-import { InputError } from './error.ts';
+import { constructFromEvents, EVENT_ID, parseEvents, YAMLException, type Event } from 'js-yaml';
+import { FileError, InputError } from './error.ts';
+import { padded, paddingFor, unpadding } from './indentation.ts';
 import { limits } from './limits.ts';
+import { locator, type Span } from './location.ts';
+import { schemaOf, type Dialect } from './scalars.ts';
 
-// Other tools' tags, such as Ansible's !vault, may stand in parts of a file that are of no concern to us.
-const anyLocalTag = { tagName: '!', matchByTagPrefix: true };
-const schema = CORE_SCHEMA.withTags(
-  mergeTag,
-  defineScalarTag('!', { matchByTagPrefix: true, resolve: (source) => source, identify: () => false }),
-  { ...seqTag, ...anyLocalTag },
-  { ...mapTag, ...anyLocalTag },
-);
+export { yamlBoolean } from './scalars.ts';
 
-/** Refuses what is nested too deeply, or holds more than `budget` values once its aliases are written out. */
-function checkShape(root: unknown, budget: number, file: string): void {
+export interface YamlOptions {
+  dialect?: Dialect;
+  uniqueKeys?: boolean;
+  /** The part of the text to read. The offsets of events count from its start. */
+  span?: Span;
+  /** What is left of the limit on aliases, where a file is read in parts. */
+  allowance?: { aliasedValues: number };
+}
+
+export interface Parsed {
+  documents: unknown[];
+  /** They hold the documents' positions. */
+  events: Event[];
+}
+
+/** How many values there are once aliases are written out. Refuses more than `most`, and what is nested too deeply. */
+export function countValues(root: unknown, file: string, most = Infinity): number {
+  let count = 0;
   const visit = (value: unknown, depth: number) => {
-    if (--budget < 0)
+    if (++count > most)
       throw new InputError(`${file}: its YAML aliases expand past the limit of ${limits.aliasedValues} values.`);
     if (typeof value !== 'object' || value === null) return;
     if (depth > limits.nesting)
@@ -33,75 +34,79 @@ function checkShape(root: unknown, budget: number, file: string): void {
     for (const child of Object.values(value)) visit(child, depth + 1);
   };
   visit(root, 0);
+  return count;
 }
 
-/** Slips that the parser reports as something else, and often on another line. */
-const commonSlips: [RegExp, string][] = [
+/** Mistakes that the parser reports as something else, and often on another line. */
+const commonMistakes: [RegExp, string][] = [
   [/^([^#"']*[:-]\s+|\s*)\{[{%]/, 'this is an unrendered template. Render it first, or quote the value'],
   [/^```/, 'not valid YAML: remove this Markdown fence'],
   [/^ *\t\s*[\w-]/, 'not valid YAML: this line is indented with a tab; use spaces'],
   [/^[^#"']*[:-]\u00a0|^ *\u00a0/, 'not valid YAML: this line holds a no-break space; use a plain one'],
 ];
 
-function explain({ reason, mark }: YAMLException, source: string, file: string): InputError {
+function explain({ reason, mark }: YAMLException, source: string, file: string, span: Span): FileError {
+  const firstLine = locator(source, '', file)(span).line;
+  const lines = source.slice(span.start, span.end).split(/\r\n?|\n/);
+  const onLine = (index: number, problem: string) => {
+    const content = lines[index]?.trimEnd() ?? '';
+    const column = content.search(/\S|$/) + 1;
+    return new FileError(file, { line: firstLine + index, column, endColumn: content.length + 1 }, problem);
+  };
   const at = mark?.line ?? 0;
   // To YAML, `{{ x }}` is a map whose key is a map. That fault comes with no line.
   const [from, to] = reason.includes('complex keys') ? [0, Infinity] : [Math.max(0, at - 1), at + 2];
-  for (const [index, line] of source
-    .split(/\r\n?|\n/)
-    .slice(from, to)
-    .entries()) {
-    const slip = commonSlips.find(([pattern]) => pattern.test(line.slice(0, 500)));
-    if (slip) return new InputError(`${file}:${from + index + 1}: ${slip[1]}.`);
+  for (const [index, line] of lines.slice(from, to).entries()) {
+    const mistake = commonMistakes.find(([pattern]) => pattern.test(line.slice(0, 500)));
+    if (mistake) return onLine(from + index, mistake[1]);
   }
   // The parser quotes the text that it stumbled on, which may be a token or a password.
   const problem = /maxDepth/.test(reason)
     ? `nested more deeply than the limit of ${limits.nesting}`
     : reason.replace(/\s*(["'][^"'\s]{2}|!<).*$/s, '');
-  return new InputError(`${file}:${at + 1}: not valid YAML: ${problem}.`);
+  return onLine(at, `not valid YAML: ${problem}`);
 }
 
-/** The documents of a YAML or JSON text, and the parser's events, which hold their positions. */
-export function parseYaml(
-  source: string,
-  file: string,
-  { uniqueKeys = false } = {},
-): { documents: unknown[]; events: Event[] } {
+function parseStrictly(text: string, { dialect = 'standard', uniqueKeys = false }: YamlOptions): Parsed {
+  const events = parseEvents(text, { maxDepth: limits.nesting + 1 });
+  const documents = constructFromEvents(events, {
+    source: text,
+    schema: schemaOf(dialect),
+    json: !uniqueKeys,
+    maxTotalMergeKeys: limits.aliasedValues,
+  });
+  return { documents, events };
+}
+
+const offsetKeys = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd'] as const;
+
+function parseLeniently(text: string, options: YamlOptions): Parsed {
   try {
-    const events = parseEvents(source, { maxDepth: limits.nesting + 1 });
-    const documents = constructFromEvents(events, {
-      source,
-      schema,
-      json: !uniqueKeys,
-      maxTotalMergeKeys: limits.aliasedValues,
-    });
-    if (events.some(({ type }) => type === EVENT_ID.ALIAS))
-      checkShape(documents, events.length + limits.aliasedValues, file);
+    return parseStrictly(text, options);
+  } catch (error) {
+    if (!(error instanceof YAMLException) || error.reason !== 'deficient indentation') throw error;
+  }
+  const paddings = paddingFor(text);
+  if ('unclosedAt' in paddings)
+    YAMLException.throwAt(text, paddings.unclosedAt, 'a quote or bracket on this line is never closed');
+  const parsed = parseStrictly(padded(text, paddings), options);
+  const unpad = unpadding(paddings);
+  for (const event of parsed.events as Partial<Record<(typeof offsetKeys)[number], number>>[])
+    for (const key of offsetKeys) if (event[key] !== undefined) event[key] = unpad(event[key]);
+  return parsed;
+}
+
+/** The documents of a YAML or JSON text. */
+export function parseYaml(source: string, file: string, options: YamlOptions = {}): Parsed {
+  const { span = { start: 0, end: source.length }, allowance = { aliasedValues: limits.aliasedValues } } = options;
+  try {
+    const { documents, events } = parseLeniently(source.slice(span.start, span.end), options);
+    if (events.some(({ type }) => type === EVENT_ID.ALIAS)) {
+      const values = countValues(documents, file, events.length + allowance.aliasedValues);
+      allowance.aliasedValues -= Math.max(0, values - events.length);
+    }
     return { documents, events };
   } catch (error) {
-    throw error instanceof YAMLException ? explain(error, source, file) : error;
+    throw error instanceof YAMLException ? explain(error, source, file, span) : error;
   }
-}
-
-/** kubectl also reads JSON objects that simply follow each other, as jq writes them. Lines keep their numbers. */
-export const withSeparators = (source: string) =>
-  /^\s*\{/.test(source) ? source.replace(/\}(\s*\n)\{/g, '}$1--- {') : source;
-
-/** The documents alone. JSON is YAML too, but has a parser that is many times faster. */
-export function parseDocuments(source: string, file: string): unknown[] {
-  let documents: unknown[];
-  try {
-    documents = [JSON.parse(source)];
-  } catch {
-    return parseYaml(withSeparators(source), file).documents;
-  }
-  checkShape(documents, Infinity, file);
-  return documents;
-}
-
-/** A boolean as kubectl and Ansible read it: they follow YAML 1.1, where `yes` and `on` are true. */
-export function yamlBoolean(value: unknown): boolean | undefined {
-  if (typeof value !== 'string') return typeof value === 'boolean' ? value : undefined;
-  if (/^(y|yes|on|true)$/i.test(value)) return true;
-  return /^(n|no|off|false)$/i.test(value) ? false : undefined;
 }

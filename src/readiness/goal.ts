@@ -9,6 +9,10 @@ export interface Expression {
   type: 'expression';
   /** As the user wrote it. */
   text: string;
+  /** The paths of the fields that it reads. `*` is any key or item, and `**` any depth. */
+  reads: string[][];
+  /** The texts that it quotes, such as the type of a condition. */
+  literals: string[];
   /** `detail` follows the text in a sentence: "is false". `unanswerable`: the expression does not fit the object. */
   test(object: KubeObject): { met: boolean; detail: string; unanswerable?: boolean };
 }

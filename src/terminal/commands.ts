@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parseDump } from '../definition/dump.ts';
-import { readInput } from '../definition/manifest-files.ts';
+import { readDump } from '../definition/dump.ts';
 import { findSaved, savedFileName, savedWait } from '../definition/saved.ts';
 import type { TargetDefinition } from '../definition/schema.ts';
 import { InputError } from '../input/error.ts';
@@ -27,7 +26,7 @@ const inspectDump: Command = async (runner, [file, ...words]) => {
     const snapshot = await inspect(evidence.objects, definition, { ...runner.options, evidence });
     return runner.reporter.report({ ...snapshot, error: snapshot.error ?? error });
   }
-  const objects = parseDump(await readInput(file, runner.options), file === '-' ? 'standard input' : file);
+  const objects = await readDump(file, runner.options);
   return runner.reporter.report(await inspect(objects, definition, runner.options));
 };
 

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { temporaryFolder } from '../sandbox/processes.mjs';
 
@@ -19,3 +19,9 @@ export const savedForms = {
   'UTF-16, as PowerShell writes it': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
+
+/** A location as `file:line text`, with the text that it covers. */
+export function shownAt({ path, file, line, column, endColumn }) {
+  const text = readFileSync(path, 'utf8').split(/\r?\n/)[line - 1];
+  return `${file}:${line} ${text.slice(column - 1, endColumn - 1)}`;
+}

@@ -1,4 +1,4 @@
-import { parseDocuments } from '../../input/yaml.ts';
+import { parseDocuments } from '../../input/documents.ts';
 import { record, text, time } from '../../kubernetes/fields.ts';
 import { Redactor } from '../../text/redactor.ts';
 import { shortened } from '../../text/words.ts';

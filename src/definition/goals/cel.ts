@@ -4,6 +4,7 @@ import { limits } from '../../input/limits.ts';
 import { isRecord, record } from '../../kubernetes/fields.ts';
 import type { Expression } from '../../readiness/goal.ts';
 import { messageOf } from '../../text/words.ts';
+import { readsOf, textIn } from './cel-reads.ts';
 
 type Call = Extract<ASTNode, { op: 'rcall' }>;
 
@@ -58,7 +59,7 @@ async function timeLimited(): Promise<(work: () => unknown) => unknown> {
   return (work) => script.runInContext(Object.assign(context, { work }), { timeout: limits.expressionMs }) as unknown;
 }
 
-async function compile(source: string): Promise<(object: Record<string, unknown>) => unknown> {
+async function compile(source: string) {
   const { Environment } = await import('@marcbachmann/cel-js');
   const environment = new Environment({
     unlistedVariablesAreDyn: true,
@@ -78,18 +79,19 @@ async function compile(source: string): Promise<(object: Record<string, unknown>
   const variables = [...new Set(nodes.flatMap((node) => (node.op === 'id' ? [node.args] : [])))];
   // The guard starts a thread for each object, so it is spared where the work cannot outgrow the object.
   const run = mayRunLong(calls) ? await timeLimited() : (work: () => unknown) => work();
-  return (object) => {
+  const evaluate = (object: Record<string, unknown>) => {
     const known = variables.filter((name) => Object.hasOwn(object, name));
     return run(() => program(Object.fromEntries(known.map((name) => [name, withIntegers(object[name])]))));
   };
+  return { evaluate, reads: readsOf(program.ast), literals: nodes.flatMap((node) => textIn(node) ?? []) };
 }
 
-export async function celGoal(source: string): Promise<Expression['test']> {
-  const evaluate = await compile(source).catch((error: Partial<ParseError>) => {
+export async function celGoal(source: string): Promise<Omit<Expression, 'type' | 'text'>> {
+  const { evaluate, reads, literals } = await compile(source).catch((error: Partial<ParseError>) => {
     const problem = (error.summary ?? messageOf(error)).replaceAll('matchesRE2', 'matches');
     throw new InputError(`Bad CEL expression at position ${(error.range?.start ?? 0) + 1}: ${problem}.`);
   });
-  return (object) => {
+  const test: Expression['test'] = (object) => {
     try {
       const value = evaluate(object);
       return typeof value === 'boolean'
@@ -104,4 +106,5 @@ export async function celGoal(source: string): Promise<Expression['test']> {
       return { met: false, unanswerable: true, detail: `cannot be evaluated: ${summary}` };
     }
   };
+  return { test, reads, literals };
 }

@@ -10,7 +10,7 @@ const braced = /^['"]?\{((?:[^{}"']|"[^"]*"|'[^']*')*)\}['"]?(?:=(.*))?$/s;
 const bare = /^((?:[^{}=[]|\[[^\]]*\])*)(?:=(.*))?$/s;
 
 /** Compiles `{EXPR}[=VALUE]`. As in kubectl, the braces may be left out. */
-export function jsonPathGoal(source: string): Expression['test'] {
+export function jsonPathGoal(source: string): Omit<Expression, 'type' | 'text'> {
   const [, path, written] = braced.exec(source) ?? bare.exec(source) ?? [];
   if (path === undefined) {
     const position = source.startsWith('{') ? source.indexOf('}') + 1 || source.length : source.search(/[{}[]/);
@@ -18,12 +18,12 @@ export function jsonPathGoal(source: string): Expression['test'] {
       `Bad JSONPath at position ${position + 1}: write {.path} or {.path}=VALUE, and close every brace, bracket and quote.`,
     );
   }
-  const select = compileJsonPath(path);
+  const { select, reads, literals } = compileJsonPath(path);
   const wanted = written?.replace(/^['"]|['"]$/g, '').trim();
   if (wanted === '' || wanted?.startsWith('='))
     throw new InputError(`Bad JSONPath goal on {${path}}: one "=" and a value must follow, or nothing.`);
 
-  return (object) => {
+  const test: Expression['test'] = (object) => {
     const found = select(object).filter(isPresent);
     if (found.length === 0) return { met: false, detail: 'is not met: the field is not present' };
     if (wanted === undefined) return { met: true, detail: 'is met' };
@@ -38,4 +38,5 @@ export function jsonPathGoal(source: string): Expression['test'] {
     const value = text(found[0]).trim();
     return { met: value === wanted, detail: `is not met: the value is "${shortened(value, 200)}"` };
   };
+  return { test, reads, literals };
 }

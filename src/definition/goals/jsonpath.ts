@@ -47,8 +47,17 @@ function compare(left: unknown, operator: string, right: unknown): boolean {
   return operator === '!=' ? order !== '=' : operator.includes(order);
 }
 
-/** Compiles a path, without its braces, to a function that gives what it selects. */
-export function compileJsonPath(path: string): (object: unknown) => unknown[] {
+export interface JsonPath {
+  select: (object: unknown) => unknown[];
+  /** The keys of the path, and those of each operand of its filters. */
+  reads: string[][];
+  literals: string[];
+}
+
+/** Compiles a path, without its braces. */
+export function compileJsonPath(path: string): JsonPath {
+  const reads: string[][] = [];
+  const literals: string[] = [];
   let at = 0;
   const fail = (problem: string) => new InputError(`Bad JSONPath "${path}" at position ${at + 1}: ${problem}.`);
   function take(pattern: RegExp): string[] | null {
@@ -58,19 +67,23 @@ export function compileJsonPath(path: string): (object: unknown) => unknown[] {
   }
   const unescaped = (text: string) => text.replace(/\\(.)/g, '$1');
 
-  function operand(): Step {
-    if (take(/^\s*@/)) return steps(true);
+  function operand(item: string[]): Step {
+    if (take(/^\s*@/)) return steps(true, [...item]);
     const quoted = take(/^\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')/);
-    if (quoted) return () => [unescaped(quoted[1] ?? quoted[2]!)];
+    if (quoted) {
+      const literal = unescaped(quoted[1] ?? quoted[2]!);
+      literals.push(literal);
+      return () => [literal];
+    }
     const bare = take(/^\s*(true|false|[-+]?\d+(\.\d+)?)/)?.[1];
     if (bare === undefined) throw fail('expected @.field, a quoted text, a number, true or false');
     return () => [bare === 'true' || (bare !== 'false' && Number(bare))];
   }
 
-  function filter(): Step {
-    const left = operand();
+  function filter(itemKeys: string[]): Step {
+    const left = operand(itemKeys);
     const operator = take(/^\s*(==|!=|<=|>=|<|>)/)?.[1];
-    const right = operator === undefined ? undefined : operand();
+    const right = operator === undefined ? undefined : operand(itemKeys);
     if (!take(/^\s*\)/)) throw fail('expected a comparison or ")"; a filter holds one comparison');
     const passes = (item: unknown) => {
       const [lefts, rights] = [left([item]), right?.([item])];
@@ -96,28 +109,33 @@ export function compileJsonPath(path: string): (object: unknown) => unknown[] {
     return onLists((list) => (list.at(Number(index)) === undefined ? [] : [list.at(Number(index))]));
   }
 
-  function bracket(inFilter: boolean): Step {
+  function bracket(inFilter: boolean, keys: string[]): Step {
+    const onlyKey = /^\s*'([^']*)'\s*\]/.exec(path.slice(at))?.[1];
+    keys.push(onlyKey === undefined ? '*' : unescaped(onlyKey));
     const isFilter = !inFilter && take(/^\?\(/);
-    const union = [isFilter ? filter() : subscript()];
+    const union = [isFilter ? filter(keys) : subscript()];
     while (!isFilter && take(/^\s*,/)) union.push(subscript());
     if (!take(/^\s*\]/)) throw fail('expected "]"');
     return (values) => distinct(union.flatMap((step) => step(values)));
   }
 
-  function steps(inFilter: boolean): Step {
+  function steps(inFilter: boolean, keys: string[]): Step {
+    reads.push(keys);
     const list: Step[] = [];
     const name = inFilter ? /^(?:[^\s.,[\]$@{}\\()=!<>]|\\.)+/ : /^(?:[^\s.,[\]$@{}\\]|\\.)+/;
     const takeName = () => {
       const found = take(name)?.[0];
-      if (found !== undefined)
-        list.push(found === '*' ? (values) => values.flatMap(childrenOf) : field(unescaped(found)));
-      return found !== undefined;
+      if (found === undefined) return false;
+      keys.push(unescaped(found));
+      list.push(found === '*' ? (values) => values.flatMap(childrenOf) : field(unescaped(found)));
+      return true;
     };
     if (!inFilter && !take(/^\$/)) takeName();
     for (;;) {
-      if (take(/^\[/)) list.push(bracket(inFilter));
+      if (take(/^\[/)) list.push(bracket(inFilter, keys));
       else if (!inFilter && take(/^\.\./)) {
         list.push(descendants);
+        keys.push('**');
         if (!takeName() && path[at] !== '[') throw fail('expected a field name');
       } else if (!take(/^\./)) return (values) => list.reduce((found, step) => step(found), values);
       else if (!takeName() && path[at] !== '[') throw fail('expected a field name');
@@ -125,8 +143,8 @@ export function compileJsonPath(path: string): (object: unknown) => unknown[] {
   }
 
   take(/^\s+/);
-  const select = steps(false);
+  const select = steps(false, []);
   if (!path.trim()) throw fail('it is empty');
   if (!take(/^\s*$/)) throw fail(`unexpected "${path[at]}"`);
-  return (object) => select([object]);
+  return { select: (object) => select([object]), reads, literals };
 }

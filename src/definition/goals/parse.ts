@@ -27,7 +27,7 @@ export async function parseExpression(
   if (Buffer.byteLength(source) > limits.expressionBytes) {
     throw new InputError(`An expression is longer than the limit of ${limits.expressionBytes / 1024} KB.`);
   }
-  return { type: 'expression', text, test: language === 'cel' ? await celGoal(source) : jsonPathGoal(source) };
+  return { type: 'expression', text, ...(language === 'cel' ? await celGoal(source) : jsonPathGoal(source)) };
 }
 
 /** Reads one value of `for` or `failOn`. */

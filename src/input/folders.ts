@@ -1,0 +1,34 @@
+import { readdirSync, statSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { limits } from './limits.ts';
+
+/** Hidden entries are other tools' business: .git, .github, and the lock files of editors. */
+export const isOurBusiness = ({ name }: Dirent) => !name.startsWith('.') && name !== 'node_modules';
+
+export const byName = (a: Dirent, b: Dirent) => (a.name < b.name ? -1 : 1);
+
+/** Runs a file operation that is only an attempt, as in a search through folders that may not be ours to read. */
+export function ifReadable<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch {
+    return undefined;
+  }
+}
+
+export const isFolder = (path: string) => ifReadable(() => statSync(path).isDirectory()) === true;
+export const isFile = (path: string) => ifReadable(() => statSync(path).isFile()) === true;
+
+/** The files at or below a folder whose names fit, the nearest first. */
+export function searchFiles(root: string, fits: (name: string) => boolean): string[] {
+  const found: string[] = [];
+  const folders = [root];
+  for (const folder of folders) {
+    const entries = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    for (const entry of entries.filter(isOurBusiness).sort(byName)) {
+      if (entry.isDirectory() && folders.length < limits.searchedFolders) folders.push(join(folder, entry.name));
+      else if (!entry.isDirectory() && fits(entry.name)) found.push(join(folder, entry.name));
+    }
+  }
+  return found;
+}
