@@ -92,10 +92,10 @@ export class Deploy {
 
   /** Sees the command out once the wait has ended, and gives the snapshot with what became of it. */
   async conclude(snapshot: Snapshot): Promise<Snapshot> {
-    const { outcome, error, notes, startedAt, timeoutMs = 0 } = snapshot;
+    const { error, notes, startedAt, timeoutMs = 0 } = snapshot;
     if (!this.#started.signal.aborted) return { ...snapshot, notes: [...notes, `${this.#name} was not run.`] };
-    // Our own trouble with the cluster is no reason to break off a deploy, and an interrupted one has its signal.
-    const leftMs = outcome === 'failed' || outcome === 'timeout' ? 0 : startedAt + timeoutMs - Date.now();
+    // Only the deadline is a reason to break off a deploy. Our own trouble with the cluster is none.
+    const leftMs = startedAt + timeoutMs - Date.now();
     const timer = setTimeout(() => this.#end(), Math.min(leftMs, longestTimerMs));
     await this.done;
     clearTimeout(timer);
