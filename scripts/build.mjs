@@ -5,7 +5,9 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { build, transform } from 'esbuild';
+import { cachePath, compile } from './launcher/compiled.cjs';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const dist = join(root, 'dist');
@@ -66,15 +68,37 @@ async function buildExtension() {
   return { metafile, outputFiles: await Promise.all(outputFiles.map(converted)) };
 }
 
+/** V8 compiles a function when it is first called, unless it is told otherwise. A cache is bound to the usual flags. */
+function compiledCommandLine() {
+  setFlagsFromString('--no-lazy');
+  const script = compile(dist);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
 const results = await Promise.all([
-  build({ ...common, entryPoints: ['src/cli.ts', 'src/index.ts'], plugins: [loadOnDemand] }),
+  build({
+    ...common,
+    entryPoints: ['scripts/launcher/cli.cjs', 'src/index.ts'],
+    entryNames: '[name]',
+    plugins: [loadOnDemand],
+  }),
+  build({
+    ...common,
+    entryPoints: { terminal: 'src/cli.ts' },
+    plugins: [loadOnDemand],
+    banner: { js: '(function (require) {' },
+    footer: { js: '})' },
+  }),
   buildExtension(),
   build({ ...common, entryPoints: onDemand.map((name) => ({ in: name, out: `vendor/${basename(name)}` })) }),
 ]);
 const files = new Map(results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [path, contents])));
 for (const [path, contents] of files) write(path, contents);
+write(cachePath(dist), compiledCommandLine());
+const isCurrent = (path) => files.has(path) || path === cachePath(dist);
 for (const path of readdirSync(dist, { recursive: true }).map((name) => join(dist, name)))
-  if (path.endsWith('.js') && !files.has(path)) rmSync(path);
+  if (/\.(js|cache)$/.test(path) && !isCurrent(path)) rmSync(path);
 write(join(dist, 'THIRD-PARTY-NOTICES.txt'), licences(results).join(`\n${'-'.repeat(80)}\n\n`));
 
 if (!process.argv.includes('--no-types')) {

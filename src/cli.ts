@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { version } from '../package.json';
 import { InputError } from './input/error.ts';
 import { badInputExitCode } from './report/result.ts';
