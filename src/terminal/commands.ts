@@ -34,6 +34,7 @@ const inspectDump: Command = async (runner, [file, ...words]) => {
 function anchored(target: TargetDefinition): TargetDefinition {
   if (typeof target === 'string') return target;
   if ('manifest' in target && target.manifest !== '-') return { manifest: resolve(target.manifest) };
+  if ('helmRelease' in target && target.chart) return { ...target, chart: resolve(target.chart) };
   return 'kustomize' in target ? { kustomize: resolve(target.kustomize) } : target;
 }
 

@@ -27,12 +27,13 @@ const given = <T extends object>(fields: T) =>
 
 /** The part of a definition that the command line gives. */
 export function definitionOf(values: Values, words: string[]): Definition {
-  const { filename = [], kustomize = [], 'helm-release': releases = [] } = values;
+  const { filename = [], kustomize = [], 'helm-release': releases = [], chart } = values;
+  if (chart !== undefined && releases.length === 0) throw new InputError('--chart goes with --helm-release.');
   const targets = [
     ...positionalTargets(words),
     ...filename.flatMap((paths) => paths.split(',')).map((manifest) => ({ manifest })),
     ...kustomize.map((folder) => ({ kustomize: folder })),
-    ...releases.map((helmRelease) => ({ helmRelease })),
+    ...releases.map((helmRelease) => given({ helmRelease, chart })),
   ];
   const isNamed = (target: TargetDefinition) => (typeof target === 'string' ? target.includes('/') : 'name' in target);
   if (values.all && targets.some(isNamed)) throw new InputError('Give names or --all, not both.');

@@ -24,6 +24,7 @@ export const flags = {
   recursive: { short: 'R', help: 'also read the folders inside' },
   kustomize: { short: 'k', value: 'FOLDER', repeats: true, help: 'the resources of a kustomization' },
   'helm-release': { value: 'NAME', repeats: true, help: 'the resources of a Helm release' },
+  chart: { value: 'FOLDER', help: "the release's chart, for the lines of causes; default: the nearest of its name" },
   exclude: { value: 'KIND[/NAME]', repeats: true, help: 'leave these out' },
   only: { value: 'KIND[/NAME]', repeats: true, help: "of a manifest's resources, keep only these" },
   for: {

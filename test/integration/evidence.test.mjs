@@ -15,7 +15,9 @@ describe('a folder of evidence', () => {
   const web = pod('web', { namespace: 'shop' });
   const logOf = (pod, lines) => ({ namespace: 'shop', pod, container: 'app', previous: true, lines });
   const kept = (...logs) =>
-    JSON.parse(JSON.stringify({ evidence: { objects: [web, warning(web, 'BackOff', 'again')], logs, wait: { a: [1] } } }));
+    JSON.parse(
+      JSON.stringify({ evidence: { objects: [web, warning(web, 'BackOff', 'again')], logs, wait: { a: [1] } } }),
+    );
   const readBack = (folder) => JSON.parse(JSON.stringify(readEvidence(folder)));
 
   it('gives back what was kept, whatever the names', () => {

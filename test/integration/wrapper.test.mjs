@@ -9,8 +9,7 @@ import { job, pod, podStatus, workload } from '../support/objects.mjs';
 import { scene, statesOf } from '../support/scene.mjs';
 import { concurrently } from '../support/concurrently.mjs';
 
-const web = (image) =>
-  workload('Deployment', 'web', { pod: { containers: [{ name: 'app', image }] } });
+const web = (image) => workload('Deployment', 'web', { pod: { containers: [{ name: 'app', image }] } });
 
 function migration(metadata, settings, spec) {
   const made = job('migrate', { metadata, spec: { backoffLimit: 0, ...spec } });
@@ -18,7 +17,10 @@ function migration(metadata, settings, spec) {
   return made;
 }
 
-const hook = migration({ annotations: { 'helm.sh/hook': 'pre-upgrade' } }, { exitCode: 7, log: 'ERROR: relation "orders" is locked' });
+const hook = migration(
+  { annotations: { 'helm.sh/hook': 'pre-upgrade' } },
+  { exitCode: 7, log: 'ERROR: relation "orders" is locked' },
+);
 const files = {
   'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
   'chart/values.yaml': 'tag: "1"\n',
@@ -116,9 +118,13 @@ concurrently('a wait around kubectl', (test) => {
 
   test('sees a Job that its TTL removes before the command has ended', async () => {
     const { s } = await applying();
-    const cwd = folderWith({ 'job.json': JSON.stringify(migration({}, { exitCode: 0 }, { ttlSecondsAfterFinished: 0 })) });
+    const cwd = folderWith({
+      'job.json': JSON.stringify(migration({}, { exitCode: 0 }, { ttlSecondsAfterFinished: 0 })),
+    });
     const script = 'kubectl apply -f job.json && kubectl wait --for=delete job/migrate';
-    const { code, json } = await s.run(['-f', 'job.json', '-o=json', '--timeout=1m', '--', 'sh', '-c', script], { cwd });
+    const { code, json } = await s.run(['-f', 'job.json', '-o=json', '--timeout=1m', '--', 'sh', '-c', script], {
+      cwd,
+    });
     assert.deepEqual([code, statesOf(json)], [0, { migrate: 'ready' }]);
   });
 
@@ -137,7 +143,11 @@ concurrently('the deploy command', (test) => {
     await s.create(pod('web', { status: podStatus.ready() }));
     const cwd = folderWith({});
     const waiting = s.run(['pod/web', ...flags, '--', 'sh', '-c', script, 'sh', ...args], { cwd });
-    return { waiting, read: (name) => readFileSync(join(cwd, name), 'utf8'), has: (name) => existsSync(join(cwd, name)) };
+    return {
+      waiting,
+      read: (name) => readFileSync(join(cwd, name), 'utf8'),
+      has: (name) => existsSync(join(cwd, name)),
+    };
   }
 
   test('gets its arguments as they are, and prints to standard error', async () => {
@@ -190,7 +200,11 @@ concurrently('the deploy command', (test) => {
   });
 
   test('is not run after bad input, or when the cluster rejects us', async () => {
-    for (const [flag, expected] of [['--for=redy', 2], ['--report=r.txt', 2], ['--token=wrong', 4]]) {
+    for (const [flag, expected] of [
+      ['--for=redy', 2],
+      ['--report=r.txt', 2],
+      ['--token=wrong', 4],
+    ]) {
       const { waiting, has } = await onReadyPod([flag], 'touch ran');
       assert.deepEqual([(await waiting).code, has('ran')], [expected, false]);
     }
