@@ -1,4 +1,4 @@
-export type Shell = 'posix' | 'powershell' | 'cmd';
+export type Shell = 'posix' | 'pwsh' | 'powershell' | 'cmd';
 
 interface Syntax {
   /** Makes one argument of a word, whatever it holds. */
@@ -21,18 +21,25 @@ const allButLast = (commands: string[], change: (command: string) => string) =>
 /** A Windows program splits its own command line, and takes backslashes before a quote as escapes. */
 const withBackslashesKept = (text: string) => text.replace(/\\+(?="|$)/g, '$&$&');
 
+// Curly quotes end a string too.
+const pwshQuoted = (word: string) =>
+  /^[\w=:./\\-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+
+// A job in the background would show nothing, so each gets a line, for a terminal of its own.
+const onSeparateLines = (commands: string[]) => commands.join('\n');
+
 export const syntaxes: Record<Shell, Syntax> = {
   posix: {
     quoted: quoting(/^[\w@%+=:,./-]+$/, (text) => `'${text.replaceAll("'", `'\\''`)}'`),
     inTurn: (commands) => commands.join(' && '),
     together: (commands) => commands.join(' & '),
   },
-  // The PowerShell that comes with Windows has neither && nor a trailing &. Curly quotes end a string too.
+  pwsh: { quoted: pwshQuoted, inTurn: (commands) => commands.join(' && '), together: onSeparateLines },
+  // The PowerShell that comes with Windows has no &&. It quotes an argument that has a space, but escapes nothing in it.
   powershell: {
-    quoted: (word) => (/^[\w=:./\\-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`),
+    quoted: (word) => pwshQuoted((/[\s"]/.test(word) ? withBackslashesKept(word) : word).replaceAll('"', '\\"')),
     inTurn: (commands) => commands.reduceRight((later, command) => `${command}; if ($?) { ${later} }`),
-    // A job in the background would show nothing, so each gets a line, for a terminal of its own.
-    together: (commands) => commands.join('\n'),
+    together: onSeparateLines,
   },
   // Quotes do not stop %NAME% from being replaced. A caret outside them does.
   cmd: {
@@ -50,6 +57,7 @@ export const syntaxes: Record<Shell, Syntax> = {
 /** The kind of shell that a program is, given its path. */
 export function shellOf(path: string): Shell {
   const name = path.split(/[\\/]/).at(-1)!;
-  if (/^(pwsh|powershell)/i.test(name)) return 'powershell';
+  if (/^pwsh/i.test(name)) return 'pwsh';
+  if (/^powershell/i.test(name)) return 'powershell';
   return /^cmd(\.exe)?$/i.test(name) ? 'cmd' : 'posix';
 }

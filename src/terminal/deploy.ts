@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
 import { InputError } from '../input/error.ts';
+import { killFamily } from '../programs/processes.ts';
 import { locateProgram, startProgram } from '../programs/start.ts';
 import { messageOf } from '../text/words.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
@@ -76,6 +77,8 @@ export class Deploy {
   #send(signal: NodeJS.Signals): void {
     this.#earlySignal = signal;
     if (!this.#child) return;
+    // Windows has no signals, and ending a batch file would leave what it started.
+    if (signal === 'SIGKILL' || process.platform === 'win32') return killFamily(this.#child, this.#hasOwnGroup);
     try {
       process.kill(this.#hasOwnGroup ? -this.#child.pid! : this.#child.pid!, signal);
     } catch (error) {

@@ -57,12 +57,18 @@ describe('a copied command line', () => {
     );
   });
 
+  it('escapes double quotes for that PowerShell alone, which would drop them', () => {
+    const lineFor = (shell) => commandLine({ for: ['cel=a == "b"'] }, 'wait', undefined, shell);
+    assert.equal(lineFor('powershell'), String.raw`kubeready wait '--for=cel=a == \"b\"'`);
+    assert.equal(lineFor('pwsh'), `kubeready wait '--for=cel=a == "b"'`);
+  });
+
   it("knows a shell by its program's path", () => {
     const paths = [
       'C:\\Windows\\System32\\CMD.EXE',
       'C:\\Program Files\\PowerShell\\7\\pwsh.exe',
       'C:\\Git\\bin\\bash.exe',
     ];
-    assert.deepEqual(paths.map(shellOf), ['cmd', 'powershell', 'posix']);
+    assert.deepEqual(paths.map(shellOf), ['cmd', 'pwsh', 'posix']);
   });
 });

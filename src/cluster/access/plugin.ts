@@ -46,7 +46,7 @@ function parse(plugin: Plugin, output: string): Issued {
 /** Runs an exec plugin once. Aborting ends it and whatever it started. */
 export async function runPlugin(plugin: Plugin, options: LoginOptions, signal: AbortSignal): Promise<Issued> {
   const { StartError, startProgram } = await import('../../programs/start.ts');
-  const { hasTerminal, killFamily } = await import('./plugin-process.ts');
+  const { hasTerminal, killFamily } = await import('../../programs/processes.ts');
   const { command, args, apiVersion, cluster, interactiveMode, installHint } = plugin;
   const interactive = options.interactive === true && interactiveMode !== 'Never';
   if (interactiveMode === 'Always' && !interactive)
