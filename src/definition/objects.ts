@@ -15,14 +15,16 @@ const partLength = 256 * 1024;
 
 function isList(value: unknown): boolean {
   const { kind, items, metadata } = record(value);
+  const isNamed = record(metadata).name !== undefined;
   // A custom resource may be an AllowList, with a name and no items.
-  return text(kind).endsWith('List') && (kind === 'List' || items !== undefined || record(metadata).name === undefined);
+  if (text(kind).endsWith('List')) return kind === 'List' || items !== undefined || !isNamed;
+  return kind !== undefined && Array.isArray(items) && !isNamed;
 }
 
 /** The items of a typed list, as the API server sends it, leave their kind out. */
 function asItemOf(list: unknown, item: unknown): unknown {
   const { apiVersion, kind } = record(list);
-  if (kind === 'List' || kind === undefined || !isRecord(item)) return item;
+  if (!/.List$/.test(text(kind)) || !isRecord(item)) return item;
   return { apiVersion, kind: text(kind).slice(0, -'List'.length), ...item };
 }
 

@@ -52,6 +52,8 @@ const standard = () => CORE_SCHEMA.withTags(mergeTag, anyTagFrom('!'));
 const kubectl = () =>
   standard().withTags(
     anyTagFrom('tag:'),
+    // What `<<` brings in overrides the keys above it.
+    { ...mapTag, has: () => false },
     standardTag('bool', 'yYnNoOtTfF', booleanIn),
     standardTag('int', '-+0123456789', integerIn),
     standardTag('float', '-+.0123456789', (source) =>

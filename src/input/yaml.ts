@@ -1,8 +1,8 @@
 import { constructFromEvents, EVENT_ID, parseEvents, YAMLException, type Event } from 'js-yaml';
 import { FileError, InputError } from './error.ts';
-import { padded, paddingFor, unpadding } from './indentation.ts';
 import { limits } from './limits.ts';
 import { locator, type Span } from './location.ts';
+import { originalOffsets, repaired, repairsFor } from './repairs.ts';
 import { schemaOf, type Dialect } from './scalars.ts';
 
 export { yamlBoolean } from './scalars.ts';
@@ -67,33 +67,54 @@ function explain({ reason, mark }: YAMLException, source: string, file: string, 
   return onLine(at, `not valid YAML: ${problem}`);
 }
 
-function parseStrictly(text: string, { dialect = 'standard', uniqueKeys = false }: YamlOptions): Parsed {
-  const events = parseEvents(text, { maxDepth: limits.nesting + 1 });
-  const documents = constructFromEvents(events, {
+/** Of the mappings in `<<: [*a, *b]` the first wins. In kubectl's dialect a later key always does, so they are turned round. */
+function withMergesReversed(events: Event[], text: string): Event[] {
+  const copy = [...events];
+  events.forEach((event, index) => {
+    const isMerge = event.type === EVENT_ID.SCALAR && text.slice(event.valueStart, event.valueEnd) === '<<';
+    if (!isMerge || events[index + 1]?.type !== EVENT_ID.SEQUENCE) return;
+    let end = index + 2;
+    while (events[end]?.type === EVENT_ID.ALIAS) end++;
+    for (let at = index + 2; at < end; at++) copy[at] = events[index + 1 + end - at]!;
+  });
+  return copy;
+}
+
+function construct(events: Event[], text: string, { dialect = 'standard', uniqueKeys = false }: YamlOptions) {
+  return constructFromEvents(dialect === 'kubectl' && text.includes('<<') ? withMergesReversed(events, text) : events, {
     source: text,
     schema: schemaOf(dialect),
     json: !uniqueKeys,
     maxTotalMergeKeys: limits.aliasedValues,
   });
+}
+
+const eventsOf = (text: string) => parseEvents(text, { maxDepth: limits.nesting + 1 });
+const offsetKeys = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd'] as const;
+
+function parseRepaired(text: string, error: YAMLException, options: YamlOptions): Parsed {
+  const repairs = repairsFor(text);
+  if ('unclosedAt' in repairs && /deficient|unexpected end/.test(error.reason))
+    YAMLException.throwAt(text, repairs.unclosedAt, 'a quote or bracket on this line is never closed');
+  if ('unclosedAt' in repairs || repairs.length === 0) throw error;
+  const standard = repaired(text, repairs);
+  const events = eventsOf(standard);
+  const documents = construct(events, standard, options);
+  const original = originalOffsets(repairs);
+  for (const event of events as Partial<Record<(typeof offsetKeys)[number], number>>[])
+    for (const key of offsetKeys) if (event[key] !== undefined) event[key] = original(event[key]);
   return { documents, events };
 }
 
-const offsetKeys = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd'] as const;
-
 function parseLeniently(text: string, options: YamlOptions): Parsed {
+  let events: Event[];
   try {
-    return parseStrictly(text, options);
+    events = eventsOf(text);
   } catch (error) {
-    if (!(error instanceof YAMLException) || error.reason !== 'deficient indentation') throw error;
+    if (!(error instanceof YAMLException) || /maxDepth/.test(error.reason)) throw error;
+    return parseRepaired(text, error, options);
   }
-  const paddings = paddingFor(text);
-  if ('unclosedAt' in paddings)
-    YAMLException.throwAt(text, paddings.unclosedAt, 'a quote or bracket on this line is never closed');
-  const parsed = parseStrictly(padded(text, paddings), options);
-  const unpad = unpadding(paddings);
-  for (const event of parsed.events as Partial<Record<(typeof offsetKeys)[number], number>>[])
-    for (const key of offsetKeys) if (event[key] !== undefined) event[key] = unpad(event[key]);
-  return parsed;
+  return { documents: construct(events, text, options), events };
 }
 
 /** The documents of a YAML or JSON text. */
