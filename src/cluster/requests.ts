@@ -1,3 +1,4 @@
+import { dropUnusedManagedFields } from '../kubernetes/managed-fields.ts';
 import { setImmediate } from 'node:timers/promises';
 import type { ResourceType } from '../kubernetes/kinds.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
@@ -53,7 +54,7 @@ function queryOf({ labels, fields }: Scope, more: Record<string, string | number
 function adopt(item: Record<string, unknown>, { apiVersion, kind }: ResourceType): KubeObject {
   const object = (item.kind ? item : { apiVersion, kind, ...item }) as KubeObject;
   object.metadata = record(object.metadata) as unknown as Metadata;
-  if (object.metadata.managedFields) object.metadata.managedFields = undefined;
+  dropUnusedManagedFields(object);
   return object;
 }
 

@@ -25,6 +25,7 @@ export interface Api {
   Ingress: Typed<k8s.V1Ingress>;
   IngressClass: Typed<k8s.V1IngressClass>;
   Job: Typed<k8s.V1Job>;
+  MutatingWebhookConfiguration: Typed<k8s.V1MutatingWebhookConfiguration>;
   Namespace: Typed<k8s.V1Namespace>;
   Node: Typed<k8s.V1Node>;
   PersistentVolume: Typed<k8s.V1PersistentVolume>;

@@ -53,3 +53,13 @@ export function without(value: unknown, [step = '', ...rest]: string[]): unknown
   const { [step]: child, ...others } = value;
   return rest.length > 0 ? { ...value, [step]: without(child, rest) } : others;
 }
+
+/** `spec.containers[web].image`, `metadata.labels[app.kubernetes.io/name]` */
+export const fieldName = (path: FieldPath) =>
+  path
+    .map((step) => {
+      if (typeof step === 'object') return `[${Object.values(step).join('/')}]`;
+      return typeof step === 'string' && /^[\w-]+$/.test(step) ? `.${step}` : `[${step}]`;
+    })
+    .join('')
+    .replace(/^\./, '');

@@ -33,6 +33,9 @@ export const count = (value: unknown) => numeric(value) ?? 0;
 /** A timestamp in milliseconds, or 0. */
 export const time = (value: unknown) => (typeof value === 'string' && Date.parse(value)) || 0;
 
+/** Timestamps are cut down to whole seconds, so a thing may have happened this much later than its own says. */
+export const timeRoundingMs = 1_000;
+
 /** The entry with the greatest key; the last of them on a tie. */
 export function latest<T>(entries: readonly T[], key: (entry: T) => number): T | undefined {
   let best: T | undefined;

@@ -51,6 +51,7 @@ export const wellKnownTypes: readonly ResourceType[] = [
   ...served('networking.k8s.io/v1', false, ['IngressClass ingressclasses']),
   ...served('discovery.k8s.io/v1', true, ['EndpointSlice endpointslices']),
   ...served('storage.k8s.io/v1', false, ['StorageClass storageclasses sc']),
+  ...served('admissionregistration.k8s.io/v1', false, ['MutatingWebhookConfiguration mutatingwebhookconfigurations']),
   ...served('apiextensions.k8s.io/v1', false, ['CustomResourceDefinition customresourcedefinitions crd crds']),
 ];
 

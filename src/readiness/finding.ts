@@ -41,6 +41,7 @@ export type WorkloadFinding =
   | { type: 'Settling'; container: string; ms: number }
   | { type: 'CountsSettling'; ms: number }
   | { type: 'AwaitingLiveness'; container: string }
+  | { type: 'LivenessFailing'; container: string; path?: string; quote: string }
   | { type: 'ImageChanged'; container: string; running: string; wanted: string }
   | { type: 'ReplicaTerminating'; count: number }
   | { type: 'DeploymentPaused'; name: string }

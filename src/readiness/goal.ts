@@ -1,6 +1,7 @@
 import { conditionOf, conditionsOf } from '../kubernetes/conditions.ts';
-import { record } from '../kubernetes/fields.ts';
+import { items, record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { hideSecretValues, isSecret } from '../kubernetes/secrets.ts';
 import { label, outdated, progressing, quoted, unknown, type Verdict } from './verdict.ts';
 
@@ -72,3 +73,23 @@ export function unmet(object: KubeObject, goal: ConditionGoal | Expression): Ver
   const old = readsStatus(goal) ? outdated(object, record(object.status).observedGeneration) : undefined;
   return old ?? (goal.type === 'condition' ? unmetCondition(object, goal) : unmetExpression(object, goal));
 }
+
+/** The object without the marks that its deletion has put on it. */
+function beforeDeletion(object: KubeObject): KubeObject {
+  const { deletionTimestamp, deletionGracePeriodSeconds, ...metadata } = object.metadata;
+  const status = record(object.status);
+  const isMark = (word: unknown) => /^(?:Terminating|Deleting)$/.test(text(word));
+  // A Namespace has conditions only while it is being deleted.
+  const conditions = isKind(object, 'Namespace') ? [] : items(status.conditions).filter(({ type }) => !isMark(type));
+  const fields = Object.entries(status).map(([key, value]) => [
+    key,
+    key === 'conditions' ? conditions : isMark(value) ? 'Active' : value,
+  ]);
+  return { ...(object as KubeObject), metadata, status: Object.fromEntries(fields) };
+}
+
+/** Whether a terminating object meets a goal that it would not meet otherwise, as `{.metadata.deletionTimestamp}`. */
+export const isMetByDeletion = (object: KubeObject, goal: Goal) =>
+  (goal.type === 'condition' || goal.type === 'expression') &&
+  !unmet(object, goal) &&
+  unmet(beforeDeletion(object), goal) !== undefined;

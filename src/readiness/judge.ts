@@ -2,10 +2,12 @@ import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { groupKind, isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { isFinishedPod } from '../kubernetes/pod.ts';
-import { goalText, readsStatus, unmet, type Goal } from './goal.ts';
+import { goalText, isMetByDeletion, readsStatus, unmet, type Goal } from './goal.ts';
+import { bySpecImages } from './image.ts';
 import { isJob, jobFailure } from './job.ts';
 import { applyRule, type RuleContext } from './rules.ts';
 import { failed, progressing, quoted, ready, terminating, type Verdict } from './verdict.ts';
+import { readyAsAsked } from './version.ts';
 
 export interface Goals {
   /** All must hold. */
@@ -59,16 +61,19 @@ function failure(object: KubeObject, goal: Goal): Verdict {
 }
 
 function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verdict {
-  const isAboutDeletion = ({ type, text }: Goal) => type !== 'delete' && /deletion|terminating/i.test(text);
   const isFailedJob =
     isJob(object) && jobFailure(object) && goals.some(({ type }) => type !== 'delete' && type !== 'create');
-  if (isTerminating(object) && !isFailedJob && !goals.some(isAboutDeletion)) return terminating('being deleted');
+  if (isTerminating(object) && !isFailedJob && !goals.some((goal) => isMetByDeletion(object, goal)))
+    return terminating('being deleted');
 
-  const byRule = goals.some(({ type }) => type === 'ready') ? applyRule(object, context) : undefined;
+  const byRule = goals.some(({ type }) => type === 'ready') ? readyAsAsked(object, context) : undefined;
   const others = goals.flatMap((goal) => {
     const verdict = goal.type === 'ready' ? undefined : unmetGoal(object, goal, context);
     return !verdict ? [] : goal.type === 'delete' ? verdict : inLightOfRule(object, goal, verdict, context);
   });
+  const byImage = byRule || goals.some(({ type }) => type === 'delete') ? undefined : bySpecImages(object, context);
+  // What another version has come to says nothing of the one that was asked for.
+  if (byImage) return byImage;
   const [first, ...rest] = byRule && byRule.state !== 'ready' ? [byRule, ...others] : others;
   if (rest.length > 0) return { ...first!, findings: [first!, ...rest].flatMap(({ findings }) => findings) };
   return (

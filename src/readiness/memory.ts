@@ -1,11 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
+import { podTemplateOf } from '../kubernetes/pod.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { missedDeadline } from './workloads.ts';
 
 /** What a wait has seen of one object, where its verdict depends on more than its present state. */
 export interface Memory {
+  /** The cluster's time when the wait first saw it. */
+  firstSeenAt?: number;
   /** The missed progress deadline that was there when the wait began, for as long as it stays. */
   inheritedDeadline?: string;
+  /** A workload as it was last seen with each Pod template that it has had, the present one last. */
+  rollouts?: KubeObject[];
 }
 
 export interface Sighting {
@@ -15,13 +22,34 @@ export interface Sighting {
   isFirstRead: boolean;
   /** False for a single check and for a dump. */
   isWaiting: boolean;
-  /** Reads that cannot hold the wait back. */
-  lookup: Lookup;
+  /** The wait never ends, and shows how things stand: what was rolled back is then simply the past. */
+  isWatching?: boolean;
+  lookup?: Lookup;
 }
 
-/** Called before each verdict, so perhaps several times on the same state of the object. */
-export function remember(earlier: Memory, object: KubeObject, { isFirstRead, isWaiting }: Sighting): Memory {
+const mostRollouts = 10;
+
+function rolloutsAfter(earlier: KubeObject[], object: KubeObject): KubeObject[] {
+  const last = earlier.at(-1);
+  if (!last || last.metadata.uid !== object.metadata.uid) return [object];
+  const isSameRollout =
+    last.metadata.generation === object.metadata.generation ||
+    isDeepStrictEqual(podTemplateOf(last), podTemplateOf(object));
+  return [...(isSameRollout ? earlier.slice(0, -1) : earlier.slice(1 - mostRollouts)), object];
+}
+
+/** Called with each state of the object, perhaps several times. */
+export function remember(
+  earlier: Memory,
+  object: KubeObject,
+  { now, isFirstRead, isWaiting, isWatching }: Sighting,
+): Memory {
   const deadline = missedDeadline(object)?.message;
-  if (isFirstRead && isWaiting) return { inheritedDeadline: deadline };
-  return deadline === earlier.inheritedDeadline ? earlier : {};
+  const isInherited = (isFirstRead && isWaiting) || deadline === earlier.inheritedDeadline;
+  const canRollBack = isWaiting && !isWatching && isKind(object, 'Deployment', 'StatefulSet', 'DaemonSet');
+  return {
+    firstSeenAt: earlier.firstSeenAt ?? now,
+    inheritedDeadline: isInherited ? deadline : undefined,
+    rollouts: canRollBack ? rolloutsAfter(earlier.rollouts ?? [], object) : undefined,
+  };
 }

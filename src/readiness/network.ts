@@ -6,7 +6,7 @@ import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { containersOf, namedPort, podTemplateOf, portNames } from '../kubernetes/pod.ts';
 import { ifFound } from '../kubernetes/read.ts';
 import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
-import { plural } from '../text/words.ts';
+import { firstFew, plural } from '../text/words.ts';
 import { outdated, progressing, ready, type Rule } from './verdict.ts';
 import { desiredReplicas } from './workload-pods.ts';
 
@@ -77,27 +77,45 @@ const isScaledToZero = (workload: KubeObject) =>
   desiredReplicas(workload) === 0 &&
   (workload.kind !== 'DaemonSet' || !outdated(workload, record(workload.status).observedGeneration ?? 0));
 
+/** Whether a Service has no endpoint because all that is behind it is scaled to zero. */
+export function isIdleByDesign(service: Service, lookup: Lookup): boolean {
+  const workloads = workloadsBehind(service, lookup);
+  return workloads.length > 0 && workloads.every(isScaledToZero);
+}
+
+/** A container may listen on a port that it does not declare, so this is only a remark. */
+function undeclaredPortNotes(service: Service, lookup: Lookup): string[] {
+  const byNumber = items(service.spec?.ports).filter((port) => !targetName(port));
+  if (byNumber.length === 0) return [];
+  const pods = ifFound(lookup.list('Pod', service.metadata.namespace, podSelectorOf(service))) ?? [];
+  const containers = pods.flatMap(({ spec }) => containersOf(spec));
+  const declared = new Set(
+    containers.flatMap(({ ports }) => items(ports).map(({ containerPort }) => text(containerPort))),
+  );
+  // A container that declares nothing may be the one that is meant, while a sidecar declares its own ports.
+  if (declared.size === 0 || pods.some(({ spec }) => items(items(spec?.containers)[0]?.ports).length === 0)) return [];
+  return byNumber
+    .map(({ port, targetPort }) => ({ port: text(port), target: text(targetPort ?? port) }))
+    .filter(({ target }) => !declared.has(target))
+    .map(
+      ({ port, target }) =>
+        `Port ${port} goes to targetPort ${target}, but its Pods declare only ${firstFew([...declared])}.`,
+    );
+}
+
 export const service: Rule<Service> = (object, { lookup }) => {
   const { count: serving, idle = [] } = (selectsPods(object) ? servingEndpoints(object, lookup) : undefined) ?? {};
-  const notes = serving
-    ? idle.map(
-        (port) => `Port ${text(port.port)} has no endpoint: no ready Pod has a port named "${targetName(port)}".`,
-      )
-    : [];
-  if (serving === 0) {
-    const workloads = workloadsBehind(object, lookup);
-    if (workloads.length === 0 || !workloads.every(isScaledToZero)) return progressing('no serving endpoint');
-    notes.push('No endpoint: its workload is scaled to zero.');
+  if (serving === 0 && !isIdleByDesign(object, lookup)) return progressing('no serving endpoint');
+  const notes = serving === 0 ? ['No endpoint: its workload is scaled to zero.'] : [];
+  if (serving) {
+    for (const port of idle)
+      notes.push(`Port ${text(port.port)} has no endpoint: no ready Pod has a port named "${targetName(port)}".`);
+    notes.push(...undeclaredPortNotes(object, lookup));
   }
   if (object.spec?.type !== 'LoadBalancer')
     return ready(serving === undefined ? 'exists' : plural(serving, 'endpoint'), ...notes);
   const address = addressOf(object);
   return address ? ready(address, ...notes) : progressing('no address');
-};
-
-export const ingress: Rule<Api['Ingress']> = (object) => {
-  const address = addressOf(object);
-  return address ? ready(address) : progressing('no address');
 };
 
 export const endpointSlice: Rule<Api['EndpointSlice']> = ({ endpoints }) => {

@@ -1,9 +1,9 @@
 import type { Api } from '../kubernetes/api.ts';
+import { asAutoscalingV2, scaleTargetOf } from '../kubernetes/autoscaler.ts';
 import { conditionOf, conditionsOf, isTrue } from '../kubernetes/conditions.ts';
 import { count, record, text } from '../kubernetes/fields.ts';
-import { groupOf } from '../kubernetes/object.ts';
 import { ifFound } from '../kubernetes/read.ts';
-import { isKind, type ObjectRef } from '../kubernetes/ref.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { byConditions, mustBe, willBe } from './by-conditions.ts';
 import { blocked, conditionText, failed, label, outdated, progressing, quoted, ready, type Rule } from './verdict.ts';
 
@@ -30,12 +30,8 @@ export const apiService: Rule = (object) => byConditions(object, { Available: mu
 
 const scalableKinds = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'] as const;
 
-export function scaleTargetOf({ metadata, spec }: Api['HorizontalPodAutoscaler']): ObjectRef {
-  const { apiVersion, kind, name } = spec?.scaleTargetRef ?? {};
-  return { group: groupOf(text(apiVersion)), kind: text(kind), namespace: metadata.namespace, name: text(name) };
-}
-
-export const autoscaler: Rule<Api['HorizontalPodAutoscaler']> = (object, { lookup }) => {
+export const autoscaler: Rule<Api['HorizontalPodAutoscaler']> = (anyVersion, { lookup }) => {
+  const object = asAutoscalingV2(anyVersion);
   const { spec, status } = object;
   const disabled = conditionOf(object, 'ScalingActive')?.reason === 'ScalingDisabled';
   const verdict = byConditions(object, {

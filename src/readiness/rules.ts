@@ -1,11 +1,13 @@
 import { record } from '../kubernetes/fields.ts';
 import { isBuiltIn } from '../kubernetes/kinds.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
+import { cronJob } from './cron-job.ts';
 import { judgeCustom } from './custom/index.ts';
 import type { Finding } from './finding.ts';
 import type { Expression } from './goal.ts';
+import { ingress } from './ingress.ts';
 import { job } from './job.ts';
-import { endpointSlice, ingress, service } from './network.ts';
+import { endpointSlice, service } from './network.ts';
 import * as other from './other-kinds.ts';
 import { pod } from './pod.ts';
 import { claim, volume } from './storage.ts';
@@ -20,6 +22,7 @@ const table: Record<string, Rule<never>> = {
   'StatefulSet.apps': statefulSet,
   'DaemonSet.apps': daemonSet,
   'Job.batch': job,
+  'CronJob.batch': cronJob,
   Service: service,
   'Ingress.networking.k8s.io': ingress,
   'EndpointSlice.discovery.k8s.io': endpointSlice,

@@ -1,9 +1,12 @@
 import type { Api } from '../kubernetes/api.ts';
+import { conditionsOf } from '../kubernetes/conditions.ts';
 import { text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { claimNames, isFinishedPod } from '../kubernetes/pod.ts';
+import { parseQuantity } from '../kubernetes/quantity.ts';
 import { ifFound } from '../kubernetes/read.ts';
-import { blocked, failed, progressing, ready, type Rule } from './verdict.ts';
+import { sentence } from '../text/words.ts';
+import { blocked, conditionText, failed, progressing, ready, type Rule } from './verdict.ts';
 
 type Claim = Api['PersistentVolumeClaim'];
 
@@ -23,9 +26,16 @@ export function consumersOf({ metadata }: Claim, lookup: Lookup): Api['Pod'][] |
   );
 }
 
+function resizeNotes(claim: Claim): string[] {
+  const [wanted, size] = [text(claim.spec?.resources?.requests?.storage), text(claim.status?.capacity?.storage)];
+  if ((parseQuantity(size) ?? Infinity) >= (parseQuantity(wanted) ?? 0)) return [];
+  const reported = conditionsOf(claim).filter(({ type, status }) => status === 'True' && type.includes('Resiz'));
+  return [sentence([`Its resize from ${size} to ${wanted} is pending`, ...reported.map(conditionText)].join('. '))];
+}
+
 export const claim: Rule<Claim> = (object, { lookup, alone }) => {
   const phase = text(object.status?.phase) || 'Pending';
-  if (phase === 'Bound') return ready(phase);
+  if (phase === 'Bound') return ready(phase, ...resizeNotes(object));
   if (phase === 'Lost') {
     return failed(phase, { type: 'ClaimLost', volume: text(object.spec?.volumeName) });
   }

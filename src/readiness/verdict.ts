@@ -53,6 +53,11 @@ export const missing = notReady('missing');
 export const terminating = notReady('terminating');
 export const unknown = notReady('unknown');
 
+export function soonestRecheck(verdicts: readonly Verdict[]): number | undefined {
+  const soonest = verdicts.reduce((at, { recheckAt = Infinity }) => Math.min(at, recheckAt), Infinity);
+  return soonest < Infinity ? soonest : undefined;
+}
+
 /** `Ready=False` */
 export const label = ({ type, status }: Condition) => `${type}=${status}`;
 

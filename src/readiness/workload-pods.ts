@@ -11,6 +11,8 @@ export interface WorkloadPods {
   /** On a revision that is being replaced. */
   superseded: Pod[];
   terminating: Pod[];
+  /** Those of `terminating` that no rollout is replacing. */
+  lost: Pod[];
   /** A Deployment's newest ReplicaSet. */
   replicaSet?: Api['ReplicaSet'];
 }
@@ -19,15 +21,16 @@ export const created = ({ metadata }: KubeObject) => time(metadata.creationTimes
 
 const ownerUid = (object: KubeObject) => controllerOf(object)?.uid;
 
-function selectorOf({ kind, spec }: KubeObject): LabelSelector {
+export function selectorOf({ kind, spec }: KubeObject): LabelSelector {
   const { selector } = record(spec);
   return record(kind === 'ReplicationController' ? { matchLabels: selector } : selector);
 }
 
 function split(pods: Pod[], isCurrent: (pod: Pod) => boolean): WorkloadPods {
-  const groups: WorkloadPods = { current: [], superseded: [], terminating: [] };
+  const groups: WorkloadPods = { current: [], superseded: [], terminating: [], lost: [] };
   for (const pod of pods)
     groups[isTerminating(pod) ? 'terminating' : isCurrent(pod) ? 'current' : 'superseded'].push(pod);
+  groups.lost = groups.terminating.filter(isCurrent);
   return groups;
 }
 
@@ -73,8 +76,10 @@ function isWanted(workload: KubeObject, pod: Pod): boolean {
 }
 
 /** The Pods that match a workload's selector, be they its own or not. */
-export const selectedPods = (workload: KubeObject, lookup: Lookup) =>
-  ifFound(lookup.list('Pod', workload.metadata.namespace, selectorOf(workload))) ?? [];
+export const readSelectedPods = (workload: KubeObject, lookup: Lookup) =>
+  lookup.list('Pod', workload.metadata.namespace, selectorOf(workload));
+
+export const selectedPods = (workload: KubeObject, lookup: Lookup) => ifFound(readSelectedPods(workload, lookup)) ?? [];
 
 /** The Pods of a Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job; none if unreadable. */
 export function podsOf(workload: KubeObject, lookup: Lookup): WorkloadPods {

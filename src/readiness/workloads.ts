@@ -1,36 +1,20 @@
 import type { Api } from '../kubernetes/api.ts';
 import { conditionOf, type Condition } from '../kubernetes/conditions.ts';
 import { count, record } from '../kubernetes/fields.ts';
-import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
-import { isFinishedPod } from '../kubernetes/pod.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
 import { isKind, refTo } from '../kubernetes/ref.ts';
 import { plural } from '../text/words.ts';
-import { pod } from './pod.ts';
+import { confirmedByPods } from './replicas.ts';
 import { blocked, failed, outdated, progressing, quoted, ready, type Rule, type Verdict } from './verdict.ts';
-import { desiredReplicas, partitionOf, podsOf, selectedPods } from './workload-pods.ts';
+import { desiredReplicas, partitionOf, readSelectedPods } from './workload-pods.ts';
 
 /** What holds for any workload: its generation is seen before `rule`, and its Pods are settled after. */
 function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
   return (object, context) => {
     const verdict = outdated(object, count(record(object.status).observedGeneration)) ?? rule(object, context);
     // Asked for before they are needed, so that the last status write is not followed by a list.
-    const selected = selectedPods(object, context.lookup);
-    // While all are well it does not matter whose they are, which spares a Deployment reading its ReplicaSets.
-    const isWell = (each: Api['Pod']) => !isTerminating(each) && pod(each, context).state === 'ready';
-    if (verdict.state !== 'ready' || selected.every(isWell)) return verdict;
-
-    const { current, terminating } = podsOf(object, context.lookup);
-    const desired = desiredReplicas(object);
-    const pods = current.filter((each) => !isFinishedPod(each)).map((each) => pod(each, context));
-    const settled = pods.filter(({ state }) => state === 'ready').length;
-    if (settled < pods.length && settled < desired) {
-      const recheckAt = pods.reduce((soonest, each) => Math.min(soonest, each.recheckAt ?? Infinity), Infinity);
-      const why = pods.find(({ findings }) => findings.length > 0)?.findings ?? [];
-      return { ...progressing(`${settled}/${desired} settled`, ...why), recheckAt };
-    }
-    if (terminating.length === 0) return verdict;
-    const leaving = `${plural(terminating.length, 'old Pod')} still terminating`;
-    return context.drained ? progressing(leaving) : { ...verdict, notes: [...verdict.notes, `${leaving}.`] };
+    const selected = readSelectedPods(object, context.lookup);
+    return verdict.state === 'ready' ? confirmedByPods(object, verdict, selected, context) : verdict;
   };
 }
 

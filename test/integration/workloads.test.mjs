@@ -62,10 +62,10 @@ describe('workloads', () => {
     assert.equal((await draining).code, 0);
   });
 
-  it('holds a workload until a Pod with no probe has run for five seconds, unless stableFor is given', async () => {
+  it('holds a workload until a Pod has run for five seconds, unless stableFor is given', async () => {
     const web = await s.create(workload('Deployment', 'web', { status: rolledOut() }));
     const young = await podOf(await revision(web, 1), 'young', podStatus.ready(-20));
-    assert.match((await first('deploy/web')).causes[0].message, /no readiness probe/);
+    assert.match((await first('deploy/web')).causes[0].message, /must first run for 5s/);
     assert.equal((await first('deploy/web --stable-for 0')).state, 'ready');
     const { status } = await s.api.setStatus(young, podStatus.ready(2));
     assert.equal((await s.run('deploy/web')).code, 0);

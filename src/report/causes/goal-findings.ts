@@ -1,4 +1,4 @@
-import type { FieldPath } from '../../kubernetes/field-path.ts';
+import { fieldName } from '../../kubernetes/field-path.ts';
 import type { Difference, GoalFinding } from '../../readiness/finding.ts';
 import { firstFew, plural, shortened } from '../../text/words.ts';
 import type { Wordings } from './findings.ts';
@@ -6,16 +6,6 @@ import type { Wordings } from './findings.ts';
 const mostDifferences = 4;
 const longestValue = 80;
 const leadIn = 20;
-
-/** `spec.containers[web].image`, `metadata.labels[app.kubernetes.io/name]` */
-export const fieldName = (path: FieldPath) =>
-  path
-    .map((step) => {
-      if (typeof step === 'object') return `[${Object.values(step).join('/')}]`;
-      return typeof step === 'string' && /^[\w-]+$/.test(step) ? `.${step}` : `[${step}]`;
-    })
-    .join('')
-    .replace(/^\./, '');
 
 /** Two values, each cut down to where they part if either is long. */
 function excerpts(values: (string | undefined)[]): (string | undefined)[] {
@@ -33,8 +23,9 @@ function excerpts(values: (string | undefined)[]): (string | undefined)[] {
 
 export function differenceText({ path, isSecret, ...values }: Difference): string {
   if (isSecret) return `${fieldName(path)} differs`;
-  const [declared = 'not', live = 'not'] = excerpts([values.declared, values.live]);
-  return `${fieldName(path)} is ${declared} in the file, ${values.live === undefined ? 'and not' : `but ${live}`} in the cluster`;
+  const [declared, live] = excerpts([values.declared, values.live]);
+  const inFile = `${fieldName(path)} is ${declared === undefined ? '' : `${declared} `}in the file`;
+  return `${inFile}, but ${live ?? 'not'} in the cluster`;
 }
 
 export const goalWords: Wordings<GoalFinding> = {

@@ -17,6 +17,11 @@ export const builtInWords: Wordings<WorkloadFinding | OtherFinding> = {
     title: `First liveness probe is due: ${container}`,
     message: `container "${container}" has yet to pass its first liveness probe`,
   }),
+  LivenessFailing: ({ container, path, quote }) => ({
+    reason: 'Unhealthy',
+    title: `Liveness probe fails${quote && `: ${quote}`}`,
+    message: `container "${container}" fails its liveness probe${path ? ` (GET ${path})` : ''}${quote && `: ${quote}`}`,
+  }),
   ImageChanged: ({ container, running, wanted }) => ({
     title: `Still on its old image: ${running}`,
     message: `container "${container}" still runs "${running}", and is being stopped to run "${wanted}"`,

@@ -6,11 +6,13 @@ const prefix = 'sandbox.kubeready.dev/';
  *
  *   startDelay  how long it stays in ContainerCreating
  *   stopDelay   how long it keeps terminating
+ *   age         how long ago a container seems to have started; by default long enough to count as settled
  *   container   the container or init container that the rest apply to; by default the first container
  *   exitCode    it exits with this code, and restarts or not as the Pod's restartPolicy says
  *   exitReason  in place of Error or Completed, such as OOMKilled
  *   runFor      how long it runs, ready, before that exit; by default it is never seen running
  *   notReady    its readiness probe fails, with this message
+ *   notLive     its liveness probe fails, with this message, though it is never killed for that
  *   log         what it prints
  */
 export function behaviour(settings) {

@@ -4,6 +4,8 @@ import { environmentProblem } from './references.mjs';
 import { timestamp } from './time.mjs';
 
 const pullRetrySeconds = 0.5;
+/** A healthy container is said to have started this long ago, which spares each test the time that it must run. */
+const settledSeconds = 90;
 
 /** One simulated container. Each `advance` takes its `status` at most one step along the kubelet's path. */
 export function createContainer(name, { init, api, logs, record }) {
@@ -45,7 +47,7 @@ export function createContainer(name, { init, api, logs, record }) {
     }
   }
 
-  async function start(pod, spec) {
+  async function start(pod, spec, { age, exitCode, notReady, notLive }) {
     if (/:(missing|[^/]*typo[^/]*)$/.test(spec.image)) return failToPull(spec.image);
     const problem = await environmentProblem(api, pod, spec);
     if (problem) {
@@ -58,15 +60,17 @@ export function createContainer(name, { init, api, logs, record }) {
     if (status.containerID) status.restartCount++;
     status.containerID = `containerd://${randomBytes(32).toString('hex')}`;
     status.imageID = `sha256:${createHash('sha256').update(spec.image).digest('hex')}`;
-    enter({ running: { startedAt: timestamp() } });
+    const isHealthy = status.restartCount === 0 && [exitCode, notReady, notLive].every((each) => each === undefined);
+    enter({ running: { startedAt: timestamp(age ?? (isHealthy ? settledSeconds : 0)) } });
   }
 
   function run(pod, settings, completes) {
-    const { exitCode = completes ? 0 : undefined, exitReason, runFor = 0, notReady } = settings;
+    const { exitCode = completes ? 0 : undefined, exitReason, runFor = 0, notReady, notLive } = settings;
     log = (settings.log ?? '').replace(/[^\n]$/, '$&\n');
     logs.setLog(pod, log, { container: name });
     if (exitCode !== undefined && secondsInState() >= runFor) return exit(Number(exitCode), exitReason);
     if (notReady !== undefined) event('Warning', 'Unhealthy', `Readiness probe failed: ${notReady}`);
+    if (notLive !== undefined) event('Warning', 'Unhealthy', `Liveness probe failed: ${notLive}`);
     status.ready = notReady === undefined && !completes;
   }
 
@@ -110,7 +114,7 @@ export function createContainer(name, { init, api, logs, record }) {
       // A mended Pod skips the rest of its back-off, which would only make tests slow.
       const crashing = status.state.waiting?.reason === 'CrashLoopBackOff' && settings.exitCode !== undefined;
       if (crashing && secondsInState() < backOffSeconds()) return;
-      if (status.state.waiting) await start(pod, spec);
+      if (status.state.waiting) await start(pod, spec, settings);
       if (status.state.running) run(pod, settings, init && !isSidecar(pod));
     },
 
