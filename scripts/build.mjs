@@ -1,31 +1,21 @@
 // Bundles the command line, the library and the extension into dist/, with their libraries inside.
 // valibot is a dependency all the same, because the declared type of a definition is derived from its schema.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { build, transform } from 'esbuild';
+import { bundling, notices, output, root } from './bundling.mjs';
 import { cachePath, compile } from './launcher/compiled.cjs';
 
-const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const dist = join(root, 'dist');
 const require = createRequire(import.meta.url);
 
 /** Libraries that most runs never load. Each gets a file of its own, so that starting does not parse them. */
 const onDemand = ['@marcbachmann/cel-js', 'fast-xml-parser', 're2js', 'socks', 'yaml'];
 
-const output = {
-  format: 'cjs',
-  platform: 'node',
-  target: 'node20',
-  minify: true,
-  legalComments: 'none',
-  // The extension host lets only `require` load `vscode`, and `require` is the quicker anyway.
-  supported: { 'dynamic-import': false },
-};
-const common = { ...output, absWorkingDir: root, outdir: dist, bundle: true, metafile: true, write: false };
+const common = { ...bundling, outdir: dist };
 
 const loadOnDemand = {
   name: 'load-on-demand',
@@ -40,16 +30,6 @@ function write(path, contents) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, contents, { mode: basename(path) === 'cli.js' ? 0o755 : 0o644 });
   renameSync(`${path}.${process.pid}`, path);
-}
-
-function licences(results) {
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  return [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-    const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
-  });
 }
 
 /** In parts, so that activation does not load the engine. esbuild splits only ES modules, so each is then converted. */
@@ -99,7 +79,7 @@ write(cachePath(dist), compiledCommandLine());
 const isCurrent = (path) => files.has(path) || path === cachePath(dist);
 for (const path of readdirSync(dist, { recursive: true }).map((name) => join(dist, name)))
   if (/\.(js|cache)$/.test(path) && !isCurrent(path)) rmSync(path);
-write(join(dist, 'THIRD-PARTY-NOTICES.txt'), licences(results).join(`\n${'-'.repeat(80)}\n\n`));
+write(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(results));
 
 if (!process.argv.includes('--no-types')) {
   const tsc = require.resolve('typescript/bin/tsc');

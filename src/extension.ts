@@ -7,7 +7,7 @@ import { registerModelTool } from './editor/model-tool.ts';
 import { registerNotifications } from './editor/notifications/endings.ts';
 import { registerNews } from './editor/notifications/running.ts';
 import { Output } from './editor/output.ts';
-import { registerPlaybooks } from './editor/playbooks.ts';
+import { registerPlaybooks } from './editor/playbooks/lenses.ts';
 import { registerSaving } from './editor/saving.ts';
 import { registerStatusBar } from './editor/status-bar.ts';
 import { registerTasks } from './editor/tasks/provider.ts';

@@ -1,118 +1,101 @@
+// Running a task without Ansible, as `kubeready ansible` and the editor's lenses do.
 import { InputError } from '../input/error.ts';
-import { yamlBoolean } from '../input/yaml.ts';
 import { isRecord, text } from '../kubernetes/fields.ts';
-import { parseFieldPath } from '../kubernetes/field-path.ts';
-import { suggesting } from '../text/near-match.ts';
-import type { Definition } from './schema.ts';
+import { connectionOptions, variableFor, type Surroundings } from './playbook-connection.ts';
+import { readInfoOptions, readWaitOptions, type TaskQuery } from './playbook-options.ts';
+import { spellingsOf, type Written } from './playbook-values.ts';
+import { filled, useTheModule, type LookUp } from './playbook-variables.ts';
+import type { Playbook, PlaybookTask } from './playbook.ts';
 
-/** What a `k8s_info` task asks for. */
-export interface TaskQuery {
-  definition: Definition;
-  /** False for one query that prints the objects, and passes whatever their state. */
-  waits: boolean;
-  /** As written. A relative path starts from the playbook's folder. */
-  kubeconfig?: string;
-  /** Paths to drop from the objects. */
-  hide: string[][];
-  /** What the task says and we cannot do. */
-  notes: string[];
+export interface TaskReading extends Surroundings {
+  /** Default: no expression has a value. */
+  lookUp?: LookUp;
+  /** Refuses a connection that is more than a kubeconfig's path and a context. */
+  needsKubeconfig?: boolean;
 }
 
-const known = [
-  'kind',
-  'api_version',
-  'name',
-  'namespace',
-  'label_selectors',
-  'field_selectors',
-  'hidden_fields',
-  'context',
-  'kubeconfig',
-  'wait',
-  'wait_timeout',
-  'wait_sleep',
-  'wait_condition',
-];
-const aliases = new Map([
-  ['api', 'api_version'],
-  ['version', 'api_version'],
-]);
-// The kubeconfig decides how the server is verified, and we never write to it.
-const ignored = /^(validate_certs|verify_ssl|persist_config)$/;
-const logic = /^(when|until|failed_when|loop|with_\w+)$/;
-const connection =
-  /^(host|api_key|username|password|client_cert|cert_file|client_key|key_file|ca_cert|ssl_ca_cert|proxy|no_proxy|proxy_headers|impersonate_user|impersonate_groups)$/;
+/** A kubeconfig says how its server is verified, and is never written to. */
+const settledByKubeconfig = /^(validate_certs|verify_ssl|persist_config)$/;
+const inlineOptions = [...spellingsOf(connectionOptions).keys()].filter(
+  (key) => key !== 'kubeconfig' && key !== 'context',
+);
 
-function jinjaIn(value: unknown): string | undefined {
-  if (typeof value === 'string') return /\{\{.*?\}\}|\{%.*?%\}/s.exec(value)?.[0];
-  return typeof value === 'object' && value !== null ? Object.values(value).map(jinjaIn).find(Boolean) : undefined;
+function merged(layers: unknown[], key: string, lookUp: LookUp): Written {
+  const entries = layers.flatMap((layer) => {
+    const mapping = isRecord(layer) ? layer : filled(layer, key, lookUp);
+    if (!isRecord(mapping)) throw new InputError(`"${key}" must be a mapping.`);
+    return Object.entries(mapping);
+  });
+  return Object.fromEntries(entries);
 }
 
-function checkOption(key: string, value: unknown): void {
-  if (connection.test(key) || (key === 'kubeconfig' && isRecord(value))) {
-    throw new InputError(
-      `"${key}" gives the connection inline, which is not supported. Use a kubeconfig file and a context.`,
-    );
+function environmentOf(task: PlaybookTask, shell: Surroundings['environment'], lookUp: LookUp) {
+  const { KUBECONFIG, ...own } = merged(task.environments, 'environment', lookUp);
+  const entries = Object.entries({
+    ...(KUBECONFIG !== undefined && !shell.K8S_AUTH_KUBECONFIG && { K8S_AUTH_KUBECONFIG: KUBECONFIG }),
+    ...own,
+  });
+  return { ...shell, ...Object.fromEntries(entries.filter(([name]) => name.startsWith('K8S_AUTH_'))) };
+}
+
+/** Takes out what a kubeconfig settles, and refuses the rest before any credential is asked for. */
+function keepToKubeconfig(options: Written, environment: Written): void {
+  const isGiven = (value: unknown) => value !== undefined && value !== null && value !== '';
+  for (const key of inlineOptions.filter((each) => settledByKubeconfig.test(each))) {
+    delete options[key];
+    delete environment[variableFor(key)];
   }
-  if (!known.includes(key)) throw new InputError(suggesting(`k8s_info has no option "${key}"`, key, known));
-  const jinja = jinjaIn(value);
-  if (jinja)
-    throw new InputError(
-      `"${key}" holds the Jinja expression ${jinja}, which only Ansible can fill in. Write the value itself.`,
-    );
+  const inline =
+    inlineOptions.find((key) => isGiven(options[key])) ??
+    inlineOptions.map(variableFor).find((name) => isGiven(environment[name]));
+  if (inline) throw inlineConnection(inline);
 }
 
-/** Ansible takes one text, with commas, where it wants a list. */
-const listOf = (value: unknown) => (Array.isArray(value) ? value : [value]).map(text).filter(Boolean);
+const inlineConnection = (key: string) =>
+  new InputError(`"${key}" gives the connection inline, and the editor needs a kubeconfig file. ${useTheModule}`);
 
-function conditionGoal(condition: unknown): Pick<Definition, 'for' | 'reason'> {
-  if (condition === undefined) return {};
-  if (!isRecord(condition))
-    throw new InputError('"wait_condition" must be a mapping with a type, and perhaps a status and a reason.');
-  const { type, status, reason, ...others } = condition;
-  const [stray] = Object.keys(others);
-  if (stray)
-    throw new InputError(suggesting(`"wait_condition" has no key "${stray}"`, stray, ['type', 'status', 'reason']));
-  if (!text(type)) return {};
-  return {
-    for: `condition=${text(type)}=${text(yamlBoolean(status ?? true) ?? status)}`,
-    reason: text(reason) || undefined,
-  };
+function read(task: PlaybookTask, reading: TaskReading): TaskQuery {
+  const { folder, lookUp = () => undefined, needsKubeconfig } = reading;
+  const written = merged(task.options, 'args', lookUp);
+  const variables = environmentOf(task, reading.environment, lookUp) as Written;
+  delete written.wait_sleep;
+  if (needsKubeconfig) keepToKubeconfig(written, variables);
+  const options = Object.fromEntries(Object.entries(written).map(([key, value]) => [key, filled(value, key, lookUp)]));
+  const environment = Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [
+      name,
+      text(name.startsWith('K8S_AUTH_') ? filled(value, name, lookUp) : value),
+    ]),
+  );
+  const query = (task.module === 'wait' ? readWaitOptions : readInfoOptions)(options, { folder, environment });
+  if (needsKubeconfig && isRecord(query.access.kubeconfig)) throw inlineConnection('kubeconfig');
+  const notes = [...query.notes, ...query.warnings, ...task.notes];
+  if (task.hasUntil) notes.unshift('This waits by Kube Ready\'s own rule. The task\'s "until" is not evaluated.');
+  else if (!query.waits) notes.unshift('The task has no "wait", so it passes whatever the state of what it finds.');
+  return { ...query, waits: query.waits || task.hasUntil, notes };
 }
 
-export function readTaskOptions(written: Record<string, unknown>, keywords: string[]): TaskQuery {
-  const given = Object.entries(written).filter(([key, value]) => value !== null && !ignored.test(key));
-  const options = Object.fromEntries(given.map(([key, value]) => [aliases.get(key) ?? key, value]));
-  for (const [key, value] of Object.entries(options)) if (key !== 'wait_sleep') checkOption(key, value);
-  const optional = (key: string) => text(options[key]) || undefined;
-  if (!optional('kind')) throw new InputError('The task has no "kind".');
-  const waits = yamlBoolean({ 0: false, 1: true }[text(options.wait)] ?? options.wait ?? false);
-  if (waits === undefined) throw new InputError(`"wait" must be yes or no, not "${text(options.wait)}".`);
+function refuseUntil({ hasUntil, place }: PlaybookTask): void {
+  if (hasUntil)
+    throw new InputError(`${place}: The task waits by "until", which only Ansible can evaluate. ${useTheModule}`);
+}
 
-  const target = {
-    kind: text(options.kind),
-    apiVersion: optional('api_version') ?? 'v1',
-    ...(optional('name') && { name: optional('name') }),
-    selector: listOf(options.label_selectors).join(',') || undefined,
-    fieldSelector: listOf(options.field_selectors).join(',') || undefined,
-  };
-  const namespace = optional('namespace');
-  const goal = waits ? { timeout: optional('wait_timeout') ?? 120, ...conditionGoal(options.wait_condition) } : {};
-  return {
-    definition: {
-      context: optional('context'),
-      ...(namespace ? { namespace } : { allNamespaces: true }),
-      ...goal,
-      targets: [target],
-    },
-    waits,
-    notes: [
-      ...(waits ? [] : ['The task has no "wait", so it passes whatever the state of what it finds.']),
-      ...keywords
-        .filter((key) => logic.test(key))
-        .map((key) => `The task's "${key}" is not evaluated; only Ansible can do that.`),
-    ],
-    kubeconfig: optional('kubeconfig'),
-    hide: listOf(options.hidden_fields).map(parseFieldPath),
-  };
+/**
+ * A task with `until` becomes a wait for its resources. Throws an `InputError` if the task cannot be run as it is
+ * written, which is an `UnknownValue` if a value would do.
+ */
+export function readTask(task: PlaybookTask, reading: TaskReading): TaskQuery {
+  try {
+    return read(task, reading);
+  } catch (error) {
+    if (error instanceof InputError) error.message = `${task.place}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** The tasks of a file that is to be run whole. The notes on the file go with the last. */
+export function allTasks({ tasks, refusals, notes }: Playbook): PlaybookTask[] {
+  tasks.forEach(refuseUntil);
+  if (refusals[0]) throw new InputError(refusals[0]);
+  return tasks.map((task) => (task === tasks.at(-1) ? { ...task, notes: [...task.notes, ...notes] } : task));
 }

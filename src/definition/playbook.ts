@@ -1,81 +1,159 @@
-import { InputError } from '../input/error.ts';
 import { locator } from '../input/location.ts';
 import { descend, outline, type OutlineNode } from '../input/outline.ts';
 import { parseYaml } from '../input/yaml.ts';
-import { isRecord, record, text } from '../kubernetes/fields.ts';
-import { messageOf } from '../text/words.ts';
-import { readTaskOptions, type TaskQuery } from './playbook-task.ts';
+import { isRecord, items, record, text, texts } from '../kubernetes/fields.ts';
+import { flagOf, pairsIn, type Written } from './playbook-values.ts';
+import { useTheModule, type VariableSources } from './playbook-variables.ts';
 
-/** A `k8s_info` task of a playbook. */
+/** A task that Kube Ready can run, as it is written. */
 export interface PlaybookTask {
   name: string;
+  /** `FILE:LINE`, for errors. */
+  place: string;
   line: number;
-  /** Throws an `InputError` if the task cannot be run as it is written. */
-  read(): TaskQuery;
+  module: 'k8s_info' | 'wait';
+  /** Whether Ansible repeats it until a condition holds. */
+  hasUntil: boolean;
+  /** Mappings, or templates for them. A later one goes before an earlier one. */
+  options: unknown[];
+  /** The same for its `environment`, from the play's to its own. */
+  environments: unknown[];
+  variables: VariableSources;
+  /** What stands around it that only Ansible can do. */
+  notes: string[];
 }
 
-const moduleNames = ['k8s_info', 'kubernetes.core.k8s_info', 'community.kubernetes.k8s_info'];
-const defaultsGroups = ['group/k8s', 'group/kubernetes.core.k8s'];
+export interface Playbook {
+  /** In order. */
+  tasks: PlaybookTask[];
+  /** Why other tasks that wait for the cluster cannot be run. Passing over one would pass on what was not checked. */
+  refusals: string[];
+  /** On the file as a whole. */
+  notes: string[];
+}
+
+/** What a task inherits from its play and blocks. */
+interface Scope {
+  defaults: unknown[];
+  environments: unknown[];
+  variables: VariableSources;
+  notes: string[];
+}
+
+const collection = String.raw`(?:(?:kubernetes\.core|community\.kubernetes|community\.okd|redhat\.openshift|kubeready\.core|ansible\.(?:builtin|legacy))\.)?`;
+const clusterModule = new RegExp(String.raw`^(?:${collection}(k8s(?:_\w+)?|helm(?:_\w+)?)|kubeready\.core\.(wait))$`);
+const clusterGroup = new RegExp(`^group/${collection}(k8s|helm)$`);
 /** In the order in which Ansible runs them. Handlers and rescues run only on occasion, and are left out. */
 const taskLists = ['pre_tasks', 'tasks', 'post_tasks', 'block', 'always'];
 const including = /^(ansible\.builtin\.)?(include|import)_(tasks|role|playbook)$|^roles$/;
+const logic = /^(when|failed_when|loop|with_\w+)$/;
 
-/** Options are a mapping, or `key=value` pairs on one line. */
-function optionsIn(value: unknown): Record<string, unknown> {
-  if (typeof value !== 'string') return record(value);
-  const pairs = value.matchAll(/(\w+)=(?:"([^"]*)"|'([^']*)'|(\{\{.*?\}\}|\S*))/g);
-  return Object.fromEntries([...pairs].map(([, key, ...forms]) => [key!, forms.find((form) => form !== undefined)]));
-}
+/** A module's name without its collection, if it is one that talks to a cluster. */
+const shortName = (name: string) => clusterModule.exec(name)?.slice(1).find(Boolean)?.replace('k8s_facts', 'k8s_info');
+
+const listOf = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
+
+/** A template that stands for all the options is kept, to be filled in or refused. */
+const optionsIn = (value: unknown) => (/^\s*\{[{%]/.test(text(value)) ? value : pairsIn(value));
 
 /** A task's module and its options, in any of the ways in which Ansible lets them be written. */
-function callOf(task: Record<string, unknown>): { module: string; options: Record<string, unknown> } | undefined {
+function callOf(task: Written): { written: string; options: unknown[] } {
   const action = task.action ?? task.local_action;
   if (action === undefined) {
-    const module = moduleNames.find((name) => name in task);
-    return module === undefined ? undefined : { module, options: optionsIn(task[module]) };
+    const written = Object.keys(task).find(shortName) ?? '';
+    return { written, options: [...listOf(task.args), optionsIn(task[written])] };
   }
   const { module: line = action, args, ...rest } = record(action);
-  const [module = ''] = text(line)
-    .trim()
-    .replace(/^module=/, '')
-    .split(/\s/);
-  if (!moduleNames.includes(module)) return undefined;
-  const inline = optionsIn(text(line).replace(/^\s*\S+/, ''));
-  return { module, options: { ...inline, ...rest, ...record(args) } };
+  const [, written = '', inline] = /^\s*(?:module=)?(\S*)(.*)/s.exec(text(line))!;
+  return { written, options: [...listOf(task.args), optionsIn(inline), rest, ...listOf(args)] };
 }
 
-/** The `k8s_info` tasks of a playbook or a task list, in order. */
-export function parsePlaybook(source: string, file: string): PlaybookTask[] {
+/** As in Ansible, an inner entry replaces an outer one of its name whole, and a module's goes before a group's. */
+function defaultsFor(module: string, { defaults }: Scope): unknown[] {
+  const byName = new Map(items(defaults).flatMap((each) => Object.entries(each)));
+  const under = (isIt: (name: string) => boolean) =>
+    [...byName].flatMap(([name, value]) => (isIt(name) ? listOf(value) : []));
+  const group = module.startsWith('helm') ? 'helm' : 'k8s';
+  return [...under((name) => clusterGroup.exec(name)?.[1] === group), ...under((name) => shortName(name) === module)];
+}
+
+function waitsOtherwise(module: string, options: unknown[]): boolean {
+  const given = Object.fromEntries(items(options).flatMap((each) => Object.entries(each)));
+  const isOn = (value: unknown) => value !== undefined && value !== null && flagOf(value) !== false;
+  return isOn(given.wait ?? module === 'k8s_scale') || isOn(given.atomic);
+}
+
+function scopeOf(entry: Written, outer: Scope, line: number): Scope {
+  const isPlay = 'hosts' in entry;
+  const own = Object.fromEntries(items(listOf(entry.vars)).flatMap((each) => Object.entries(each)));
+  const owner = 'block' in entry ? `The "%" of the block at line ${line}` : 'The task\'s "%"';
+  const unevaluated = Object.keys(entry).filter((key) => logic.test(key));
+  return {
+    defaults: [...outer.defaults, ...listOf(entry.module_defaults)],
+    environments: [...outer.environments, ...listOf(entry.environment)],
+    variables: isPlay
+      ? { ...outer.variables, play: own, files: texts(listOf(entry.vars_files)) }
+      : { ...outer.variables, task: { ...outer.variables.task, ...own } },
+    notes: [
+      ...outer.notes,
+      ...unevaluated.map((key) => `${owner.replace('%', key)} is not evaluated; only Ansible can do that.`),
+    ],
+  };
+}
+
+const namesSetBy = (entry: Written) =>
+  texts([
+    entry.register,
+    ...items(entry.vars_prompt).map(({ name }) => name),
+    ...Object.keys(pairsIn(entry.set_fact ?? entry['ansible.builtin.set_fact'])),
+  ]);
+
+/** The tasks of a playbook or a task list. */
+export function parsePlaybook(source: string, file: string): Playbook {
   const { documents, events } = parseYaml(source, file);
   const roots = outline(events, source);
   const locate = locator(source, file, file);
-  const tasks: PlaybookTask[] = [];
-  /** On the file as a whole. They go with its last task. */
-  const notes: string[] = [];
+  const playbook: Playbook = { tasks: [], refusals: [], notes: [] };
+  const setLater = new Set<string>();
 
-  function visit(entry: unknown, node: OutlineNode, inherited: Record<string, unknown>): void {
-    if (Array.isArray(entry)) return entry.forEach((each, index) => visit(each, descend(node, index), inherited));
-    if (!isRecord(entry)) return;
-    const own = [...defaultsGroups, ...moduleNames].map((key) => record(record(entry.module_defaults)[key]));
-    const defaults = Object.assign({}, inherited, ...own) as Record<string, unknown>;
-    for (const key of taskLists) if (Array.isArray(entry[key])) visit(entry[key], descend(node, key), defaults);
-    const { line } = locate(node);
-    const include = Object.keys(entry).find((key) => including.test(key));
-    if (include) notes.push(`The "${include}" of line ${line} is not followed, so its tasks have not run.`);
-    const call = callOf(entry);
-    if (!call) return;
-    const position = tasks.length;
-    const read = () => {
-      try {
-        const query = readTaskOptions({ ...defaults, ...record(entry.args), ...call.options }, Object.keys(entry));
-        return position === tasks.length - 1 ? { ...query, notes: [...query.notes, ...notes] } : query;
-      } catch (error) {
-        throw new InputError(`${file}:${line}: ${messageOf(error)}`);
-      }
-    };
-    tasks.push({ name: text(entry.name) || call.module, line, read });
+  function addTask(entry: Written, scope: Scope, line: number): void {
+    const place = `${file}:${line}`;
+    const { written, options: own } = callOf(entry);
+    const module = shortName(written);
+    const options = module ? [...defaultsFor(module, scope), ...own] : [];
+    const hasUntil = 'until' in entry;
+    const refuse = (what: string) =>
+      playbook.refusals.push(
+        `${place}: ${what}, which only Ansible can run. To wait by Kube Ready's rules, follow it with the module kubeready.core.k8s_info.`,
+      );
+    if (module === 'k8s_info' || module === 'wait') {
+      const { defaults, ...inherited } = scope;
+      // Defaults that come from a template may hold anything, a context included.
+      const templates = defaults.filter((each) => typeof each === 'string');
+      if (templates.length > 0)
+        playbook.refusals.push(
+          `${place}: its "module_defaults" are a template, which only Ansible can fill in. ${useTheModule}`,
+        );
+      playbook.tasks.push({ ...inherited, name: text(entry.name) || written, place, line, module, hasUntil, options });
+    } else if (module && waitsOtherwise(module, options)) refuse(`This ${module} task has "wait"`);
+    else if (hasUntil && (module || /\b(kubectl|oc|helm)\s/.test(JSON.stringify(entry))))
+      refuse('This task waits by "until"');
+    else if (hasUntil) playbook.notes.push(`The task of line ${line} waits by "until", and has not run.`);
   }
 
-  documents.forEach((document, index) => visit(document, roots[index]!, {}));
-  return tasks;
+  function visit(entry: unknown, node: OutlineNode, outer: Scope): void {
+    if (Array.isArray(entry)) return entry.forEach((each, index) => visit(each, descend(node, index), outer));
+    if (!isRecord(entry)) return;
+    const { line } = locate(node);
+    const scope = scopeOf(entry, outer, line);
+    for (const name of namesSetBy(entry)) setLater.add(name);
+    for (const key of taskLists) if (Array.isArray(entry[key])) visit(entry[key], descend(node, key), scope);
+    const include = Object.keys(entry).find((key) => including.test(key));
+    if (include) playbook.notes.push(`The "${include}" of line ${line} is not followed, so its tasks have not run.`);
+    addTask(entry, scope, line);
+  }
+
+  const top = { defaults: [], environments: [], notes: [], variables: { play: {}, files: [], task: {}, setLater } };
+  documents.forEach((document, index) => visit(document, roots[index]!, top));
+  return playbook;
 }

@@ -1,20 +1,22 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import type { TaskQuery } from '../definition/playbook-task.ts';
+import type { TaskQuery } from '../definition/playbook-options.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { StartOptions } from './start.ts';
 
-/** How a task of the playbook in `folder` is started. */
-export function taskOptions(
-  { waits, kubeconfig, notes }: TaskQuery,
-  folder: string,
-): StartOptions & { kubeconfig?: string } {
+/** How a task is started. What `flags` say of the connection goes before what the task says. */
+export function taskOptions({ waits, access, reading, notes }: TaskQuery, flags: StartOptions = {}): StartOptions {
+  const { context, cluster, user } = flags.overrides ?? {};
   return {
+    ...reading,
     mode: waits ? 'wait' : 'query',
-    // Playbooks often leave api_version at its default, whatever the kind.
-    kindInAnyGroup: true,
     notes,
-    ...(kubeconfig && { kubeconfig: resolve(folder, kubeconfig.replace(/^~(?=$|[\\/])/, homedir())) }),
+    logs: flags.logs !== false && reading?.logs !== false,
+    kubeconfig: access.kubeconfig ?? flags.kubeconfig,
+    overrides: {
+      context,
+      cluster: { ...access.overrides.cluster, ...cluster },
+      user: { ...access.overrides.user, ...user },
+    },
+    proxy: access.proxy,
   };
 }
 

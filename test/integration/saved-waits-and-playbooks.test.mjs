@@ -124,9 +124,26 @@ describe('k8s_info tasks', () => {
     assert.equal((await play('- k8s_info: { kind: Pdo }')).code, 1);
   });
 
-  it('say that until is not evaluated', async () => {
-    const { stdout } = await play('- k8s_info: { kind: Pod, name: none }\n  until: result.resources\n');
-    assert.match(stdout, /note {2}The task's "until" is not evaluated/);
+  it('connect as their options and K8S_AUTH_ variables say, with no kubeconfig', async () => {
+    await s.create(pod('web', { status: podStatus.ready() }));
+    const { server, token, caFile } = s.cluster;
+    const tasks = `
+- hosts: localhost
+  environment: { K8S_AUTH_HOST: "${server}" }
+  tasks:
+    - k8s_info: { kind: Pod, namespace: ${s.namespace}, ssl_ca_cert: "${caFile}", wait: true }
+    - kubeready.core.wait: { targets: pod/web, namespace: ${s.namespace}, validate_certs: no }
+`;
+    const { code, stdout } = await play(tasks, { kubeconfig: '/nonexistent', env: { K8S_AUTH_API_KEY: token } });
+    assert.deepEqual([code, stdout.match(/1 of 1 ready/g).length], [0, 2]);
+  });
+
+  it('are refused before any has run if one waits by until', async () => {
+    const { code, stdout, stderr } = await play(
+      '- k8s_info: { kind: Pod }\n- k8s_info: { kind: Pod }\n  until: result.resources\n',
+    );
+    assert.deepEqual([code, stdout], [2, '']);
+    assert.match(stderr, /play\.yml:2: .*"until".*kubeready\.core\.k8s_info/);
   });
 
   it("without wait pass on nothing, and use the task's own kubeconfig", async () => {

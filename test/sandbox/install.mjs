@@ -1,4 +1,5 @@
 // Installs every program that the tests use, ahead of their first use.
+import { newestAnsible, oldestAnsible } from './ansible.mjs';
 import { chromium, codeServer, exitOnMissingPrerequisite, oldestEditor, tool } from './tools.mjs';
 import { installWindows } from './windows.mjs';
 
@@ -8,3 +9,5 @@ await codeServer();
 await codeServer(oldestEditor);
 await chromium();
 await installWindows();
+await newestAnsible();
+await oldestAnsible();

@@ -14,7 +14,7 @@ import {
   type Kubeconfig,
   type KubeconfigSource,
 } from './kubeconfig-files.ts';
-import { loginOf, type Login } from './login.ts';
+import { loginOf, pathIn, type Login } from './login.ts';
 import { proxyFor, type ProxySettings } from './proxy.ts';
 
 export interface AccessOptions {
@@ -84,7 +84,7 @@ function overridden({ fields, folder }: Entry, overrides: Record<string, unknown
 
 /** PEM text that is given in a field's `-data` form, or by a path. */
 function pem({ fields, folder }: Entry, key: string): string | undefined {
-  const [path, data] = [text(fields[key]), text(fields[`${key}-data`])];
+  const [path, data] = [pathIn({ fields }, key), text(fields[`${key}-data`])];
   if (path && data) throw new InputError(`The kubeconfig gives both ${key} and ${key}-data; keep one.`);
   if (!path && !data) return undefined;
   const content = (

@@ -36,6 +36,14 @@ export function bearer(token: string): string {
   return `Bearer ${token.trim()}`;
 }
 
+/** A field that names a file. An error about the file would quote a credential that was pasted there by mistake. */
+export function pathIn({ fields }: Pick<Entry, 'fields'>, key: string): string {
+  const path = text(fields[key]);
+  if (/\n|-----BEGIN |^LS0tLS1|^eyJ[\w-]+\.|^sha256~/.test(path))
+    throw new InputError(`The kubeconfig's ${key} must be the path of a file, not its contents.`);
+  return path;
+}
+
 export function readToken(path: string): string {
   const token = readText(path, `the token file ${path}`);
   if (!token.trim()) throw new InputError(`The token file ${path} is empty.`);
@@ -99,7 +107,7 @@ export function loginOf(
     throw new InputError('The kubeconfig gives a client certificate without its key.');
   const [token, username] = [text(fields.token), text(fields.username)];
   // @kubernetes/client-node names a Pod's token file as the setting of an auth-provider.
-  const tokenFile = text(fields.tokenFile) || text(record(record(fields['auth-provider']).config).tokenFile);
+  const tokenFile = pathIn({ fields }, 'tokenFile') || text(record(record(fields['auth-provider']).config).tokenFile);
   if (token && username) throw new InputError("The kubeconfig's user has both a token and a username; keep one.");
   if (isRecord(fields['auth-provider']) && isRecord(fields.exec))
     throw new InputError("The kubeconfig's user has both an auth-provider and an exec plugin; keep one.");
