@@ -1,9 +1,9 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
-import { byName, isOurBusiness } from '../input/folders.ts';
-import { pathAsWritten } from '../input/location.ts';
+import { byName, isFolder, isOurBusiness } from '../input/folders.ts';
 import { checkSize, onFile, readStream, readText, type SizeLimit } from '../input/text.ts';
+import { chartIn } from './chart/folders.ts';
 import { withChartSources } from './chart/sources.ts';
 import { readKustomization, type BuildOptions } from './kustomize/build.ts';
 import { isKustomizationFile, kustomizationFileIn } from './kustomize/kustomization.ts';
@@ -34,6 +34,12 @@ export async function readInput(
   return readStream(createReadStream(path), given, limitFor);
 }
 
+/** A path in the manner in which the user gave its file or folder. */
+function labelOf(path: string, given: string, cwd = '.'): string {
+  const nearby = relative(cwd, path);
+  return nearby.startsWith('..') && isAbsolute(given) ? path : nearby;
+}
+
 interface Contents {
   files: string[];
   folders: string[];
@@ -54,13 +60,15 @@ function addContents(folder: string, recursive: boolean, contents: Contents): Co
 }
 
 async function readFolder(given: string, recursive: boolean, options: FileOptions & BuildOptions): Promise<Resources> {
-  const label = (path: string) => pathAsWritten(path, options.cwd);
+  const label = (path: string) => labelOf(path, given, options.cwd);
   const root = resolve(options.cwd ?? '.', given);
   const { files, folders, kustomizations } = addContents(root, recursive, {
     files: [],
     folders: [],
     kustomizations: [],
   });
+  if (chartIn(root) && isFolder(join(root, 'templates')))
+    throw new InputError(`${given} is a Helm chart. Wait for its release, or for what helm template makes of it.`);
   const built = await buildOverlays(given, kustomizations, options);
   const partsOfBuilds = new Set(built.flatMap(({ paths }) => paths));
   const raw = files.filter((path) => !partsOfBuilds.has(path));
@@ -103,5 +111,5 @@ export async function readManifests(
   const source = await readInput(given, options);
   // A pipe cannot be opened in an editor, or read a second time.
   if (stats && !stats.isFile()) return withChartSources(resourcesIn(source, given), options);
-  return resourcesIn(source, pathAsWritten(path, options.cwd), path);
+  return resourcesIn(source, labelOf(path, given, options.cwd), path);
 }

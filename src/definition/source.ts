@@ -24,7 +24,7 @@ export interface Placed {
 }
 
 export function placed(value: unknown, root: () => OutlineNode, locate: (span: Span) => Location): Placed {
-  return { value, at: (...keys) => locate(spanOf(descend(root(), ...keys))) };
+  return { value, at: (...keys) => locate(keys.length > 0 ? spanOf(descend(root(), ...keys)) : root()) };
 }
 
 export const partOf = (whole: Placed, ...keys: Keys): Placed => ({

@@ -1,5 +1,6 @@
 // A file is read a document at a time, as kubectl reads it. The parser's events take twenty times the memory of their
 // text, so they are dropped as soon as they have served, and made again for the few places that are asked for later.
+import { jsonOutline, valuesFrom } from './json-outline.ts';
 import { limits } from './limits.ts';
 import type { Span } from './location.ts';
 import { outline, type OutlineNode } from './outline.ts';
@@ -23,9 +24,9 @@ export const readingOf = (source: string, file: string, dialect: Dialect): Readi
 
 export interface Document {
   value: unknown;
-  /** Absent for JSON, which has a faster parser that tells no positions. Not to be kept. */
+  /** Where the parts of a YAML document stand. It holds the parser's events, and is not to be kept. */
   root?: OutlineNode;
-  /** Parses the document again, once. */
+  /** The same for later, and for JSON. */
   reopen: () => OutlineNode;
 }
 
@@ -56,29 +57,17 @@ function reopener({ source, file, dialect }: Reading, span: Span, index: number)
   return () => (root ??= outline(parse(), source.slice(span.start, span.end), span.start)[index]!);
 }
 
-/** The JSON objects that follow each other in a text, as jq writes them. */
-function objectSpans(text: string, offset: number): Span[] {
-  const spans: Span[] = [];
-  const token = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g;
-  for (let match, depth = 0, start = 0; (match = token.exec(text));) {
-    if (match[0] === '{') depth++;
-    if (match[0] !== '}' || --depth !== 0) continue;
-    spans.push({ start: offset + start, end: offset + token.lastIndex });
-    start = token.lastIndex;
-  }
-  if (spans.length > 0) spans.at(-1)!.end = offset + text.length;
-  return spans;
-}
-
-function jsonDocument(reading: Reading, span: Span): Document | undefined {
+function jsonDocument({ source, file }: Reading, span: Span): Document | undefined {
+  const text = source.slice(span.start, span.end);
   let value: unknown;
   try {
-    value = JSON.parse(reading.source.slice(span.start, span.end).trim());
+    value = JSON.parse(text.trim());
   } catch {
     return undefined;
   }
-  countValues([value], reading.file);
-  return { value, reopen: reopener(reading, span, 0) };
+  countValues([value], file);
+  const root = jsonOutline(source, { ...span, start: span.start + text.search(/\S/) });
+  return { value, reopen: () => root };
 }
 
 function yamlDocuments(reading: Reading, span: Span): Document[] {
@@ -94,9 +83,12 @@ export function documentsAt(reading: Reading, span: Span): Document[] {
   if (!/^\s*[{[]\s*["{[]/.test(text)) return yamlDocuments(reading, span);
   const whole = jsonDocument(reading, span);
   if (whole) return [whole];
-  const parts = /^\s*\{/.test(text) ? objectSpans(text, span.start) : [];
-  if (parts.length < 2) return yamlDocuments(reading, span);
-  return parts.flatMap((part) => jsonDocument(reading, part) ?? yamlDocuments(reading, part));
+  // Objects may follow each other, as jq writes them.
+  const parts = valuesFrom(text, 0).map(({ start, end }) => ({ start: span.start + start, end: span.start + end }));
+  const first = parts.length > 1 && reading.source[parts[1]!.start] === '{' && jsonDocument(reading, parts[0]!);
+  if (!first) return yamlDocuments(reading, span);
+  parts.at(-1)!.end = span.end;
+  return [first, ...parts.slice(1).flatMap((part) => jsonDocument(reading, part) ?? yamlDocuments(reading, part))];
 }
 
 /** The values of a YAML or JSON text. */

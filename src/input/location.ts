@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from 'node:path';
+import { relative } from 'node:path';
 
 /** A stretch of a text, by offsets. */
 export interface Span {
@@ -24,8 +24,7 @@ export interface Location extends Position {
 /** A path as someone who works in `cwd` would write it. */
 export function pathAsWritten(path: string, cwd = '.'): string {
   const nearby = relative(cwd, path);
-  const isFar = /^(\.\.[\\/]){3}/.test(nearby) || isAbsolute(nearby);
-  return isFar ? path : nearby || '.';
+  return nearby.length < path.length ? nearby || '.' : path;
 }
 
 function lineStarts(source: string): number[] {

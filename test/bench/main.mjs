@@ -5,6 +5,7 @@ import { exitOnMissingPrerequisite, run } from '../sandbox/tools.mjs';
 import { userNode } from '../support/cli.mjs';
 import { benchEditor } from './editor.mjs';
 import { benchFeatures } from './features.mjs';
+import { benchLargeFiles } from './large-files.mjs';
 import { loadOf } from './load.mjs';
 import { printFigure } from './measure.mjs';
 import { benchMany, benchPods } from './pods.mjs';
@@ -30,6 +31,7 @@ const usual = {
 const sections = new Map([
   ...['pods', 'manifest', 'reaction', 'failures', '5000'].map((name) => [name, usual[name]]),
   ['features', benchFeatures],
+  ['files', benchLargeFiles],
   ['editor', editor],
   ['20000', benchMany(20_000)],
 ]);

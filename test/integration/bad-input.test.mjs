@@ -18,9 +18,14 @@ const files = {
   'tabs.yaml': configMap.replace('  ', '\t'),
   'spaces.yaml': configMap.replace('kind: ', 'kind:\u00a0'),
   'chart/web.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}\n',
+  'whole-chart/Chart.yaml': 'name: shop\n',
+  'whole-chart/templates/a.yaml': configMap,
   'quoted.yaml': configMap.replace('settings', '"{{ .Release.Name }}-settings"'),
   'variable.yaml': `${configMap}  namespace: \${NAMESPACE}\n`,
-  'nameless.yaml': `${configMap}---\napiVersion: v1\nkind: Pod\nmetadata:\n  generateName: web-\n`,
+  'nameless.yaml': 'apiVersion: v1\nkind: Pod\nmetadata:\n  generateName: web-\n',
+  'joined.yaml': configMap + configMap.replace('settings', 'other'),
+  'unclosed.yaml': `${configMap}data:\n  a: "b\n  c: d\n`,
+  'empty/kubeready.yaml': 'waits:\n  app: { targets: [] }\n',
   'versionless.yaml': 'kind: Pod\nmetadata:\n  name: web\n',
   'comments.yaml': '# nothing yet\n---\n',
   'values/values.yaml': 'replicas: 3\n',
@@ -29,6 +34,7 @@ const files = {
   'deep.yaml': `a: ${'['.repeat(200)}${']'.repeat(200)}`,
   'deep.json': `${'['.repeat(200)}${']'.repeat(200)}`,
   'huge.yaml': '',
+  'huge.json': '{"items": [',
   'jinja.yml': task('name: "{{ pod_name }}"'),
   'late-slip.yml': task('wait: yes') + task('wait: yes\n    wait_timeout: soon'),
   'kubeready.yaml': 'version: 1\nwaits:\n  app: { targets: [pods] }\n',
@@ -70,9 +76,18 @@ const cases = [
   ['-f tabs.yaml', /tabs.yaml:4: .*indented with a tab/],
   ['-f spaces.yaml', /spaces.yaml:2: .*no-break space/],
   ['-f chart', /chart\/web.yaml:4: this is an unrendered template/],
-  ['-f quoted.yaml', /quoted.yaml:4: this is an unrendered template/],
-  ['-f variable.yaml', /variable.yaml:5: this is an unrendered template/],
-  ['-f nameless.yaml', /nameless.yaml:9: an object with generateName has no name/],
+  ['-f whole-chart -R', /whole-chart is a Helm chart. Wait for its release/],
+  ['-f quoted.yaml', /quoted.yaml leaves nothing to wait for.*holds a placeholder: quoted.yaml:1/],
+  ['-f variable.yaml', /variable.yaml leaves nothing to wait for.*holds a placeholder/],
+  ['-f nameless.yaml', /nameless.yaml leaves nothing to wait for.*generateName gives no name/],
+  ['-f joined.yaml', /joined.yaml:5: a second resource begins here/],
+  ['inspect joined.yaml', /joined.yaml:5: a second resource begins here/],
+  ['-f unclosed.yaml', /unclosed.yaml:6: .*never closed/],
+  ['pods --namespace=', /namespace is empty/],
+  ['pods --image web', /Bad image "web": write NAME:TAG/],
+  ['inspect huge.yaml', /larger than the limit of 50 MB/],
+  ['inspect huge.json', /larger than the limit of 500 MB/],
+  ['run app', /list of targets is empty/, 'empty'],
   ['-f versionless.yaml', /versionless.yaml:1: apiVersion is missing/],
   ['-f comments.yaml', /comments.yaml holds no Kubernetes resource/],
   ['-f values', /values holds no Kubernetes resource/],
@@ -104,6 +119,7 @@ describe('bad input is exit 2 and one clear line, before any request', () => {
     proxy = await startProxy(s.cluster);
     folder = folderWith(files);
     truncateSync(join(folder, 'huge.yaml'), 51 * 2 ** 20);
+    truncateSync(join(folder, 'huge.json'), 501 * 2 ** 20);
   });
   after(() => proxy.stop());
 

@@ -58,18 +58,13 @@ describe('manifests', () => {
       'k8s/a.yaml': `---\n${configMap('a')}---\n# empty\n---\n${configMap('b')}---\n`,
       'k8s/list.json': JSON.stringify(list, null, '\t'),
       'k8s/values.yaml': 'replicas: !Ref Count\n',
-      'k8s/kustomization.yaml':
-        'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources: [a.yaml]\n',
       'k8s/README.md': '# Notes',
       'k8s/more/d.yml': configMap('d'),
     });
     assert.deepEqual(await names('-f k8s', { cwd }), ['a', 'b', 'c']);
     assert.deepEqual(await names('-f k8s -R --exclude cm/b', { cwd }), ['a', 'c', 'd']);
     assert.deepEqual(await names('-f k8s/a.yaml -f k8s/more --only cm/b,cm/d', { cwd }), ['b', 'd']);
-    assert.match(
-      (await s.run('status -f k8s', { cwd })).stdout,
-      /note {2}Skipped.*README.md, k8s\/kustomization.yaml and k8s\/values.yaml/,
-    );
+    assert.match((await s.run('status -f k8s', { cwd })).stdout, /note {2}Skipped.*README.md and k8s\/values.yaml/);
   });
 
   it('keeps the namespace that a resource states', async () => {
@@ -88,15 +83,14 @@ describe('manifests', () => {
     assert.equal((await s.run('-f - --for delete', { input })).code, 0);
   });
 
-  it('says when the images in the cluster differ from the file', async () => {
+  it('holds while the cluster differs from the file, unless matching is turned off', async () => {
     await s.create(workload('Deployment', 'web', { status: rolledOut() }));
     const edited = workload('Deployment', 'web', { pod: { containers: [{ name: 'app', image: 'app:2' }] } });
-    const { code, stdout } = await s.run('-f -', { input: JSON.stringify(edited) });
-    assert.equal(code, 0);
-    assert.match(
-      stdout,
-      /may not have been applied: container "app" has image "app:1" in the cluster, and has "app:2"/,
-    );
+    const input = JSON.stringify(edited);
+    const { code, stdout } = await s.run('status -f -', { input });
+    assert.equal(code, 1);
+    assert.match(stdout, /not applied.*app:2/is);
+    assert.equal((await s.run('status -f - --no-match', { input })).code, 0);
   });
 
   it('reads a kustomization through kubectl', async () => {

@@ -56,7 +56,8 @@ function commonEnd(one: Keys, other: Keys): number {
 
 /** How much of the rendered value another accounts for: 2 for all of it, 1 for a part. */
 function share(value: unknown, rendered: unknown): number {
-  if (typeof value === 'object' || typeof rendered === 'object') {
+  if ((typeof value === 'object') !== (typeof rendered === 'object')) return 0;
+  if (typeof value === 'object') {
     const leaves = valuesIn(value).filter((each) => typeof each.value !== 'object');
     return leaves.length > 0 && leaves.every((leaf) => text(valueAt(rendered, leaf.keys)) === text(leaf.value)) ? 2 : 0;
   }
