@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { exitOnMissingPrerequisite, run } from '../sandbox/tools.mjs';
 import { userNode } from '../support/cli.mjs';
+import { benchAnsible } from './ansible.mjs';
 import { benchEditor } from './editor.mjs';
 import { benchFeatures } from './features.mjs';
 import { benchLargeFiles } from './large-files.mjs';
@@ -32,6 +33,7 @@ const sections = new Map([
   ...['pods', 'manifest', 'reaction', 'failures', '5000'].map((name) => [name, usual[name]]),
   ['features', benchFeatures],
   ['files', benchLargeFiles],
+  ['ansible', benchAnsible],
   ['editor', editor],
   ['20000', benchMany(20_000)],
 ]);

@@ -136,31 +136,4 @@ export default (s) => {
     );
     await ui.picture('not-applied');
   });
-
-  it('runs the k8s_info tasks of a playbook from their lenses', async () => {
-    const { ui } = s;
-    await s.create(settings);
-    const task = (name, options) => ({
-      name,
-      'kubernetes.core.k8s_info': { kind: 'ConfigMap', namespace: s.namespace, ...options },
-    });
-    const tasks = [
-      task('Read the settings', { name: 'settings', hidden_fields: ['metadata.uid'] }),
-      task('Await the flag', { name: 'flag', wait: 'yes' }),
-    ];
-    s.write('play.yaml', dump(tasks));
-    s.write('jinja.yaml', dump([task('Templated', { name: '{{ item }}' })]));
-    await ui.open('play.yaml');
-    await ui.lens('Run all 2').click();
-    assert.doesNotMatch(await ui.output(/DATABASE_URL: db/), /uid:/);
-    await ui.row(/^Await the flag, 0\/1 · Waiting/).waitFor();
-    await ui.picture('playbook');
-    await s.create(object('v1', 'ConfigMap', 'flag'));
-    await ui.row(/^Await the flag, 1\/1 · Ready/).waitFor();
-
-    await ui.open('jinja.yaml');
-    await ui.lens('Run all 2').waitFor({ state: 'detached' });
-    await ui.lens('Run with Kube Ready').click();
-    await ui.toast(/jinja\.yaml:1: "name" holds the Jinja expression \{\{ item \}\}/).waitFor();
-  });
 };
