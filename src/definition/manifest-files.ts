@@ -1,5 +1,5 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
 import { byName, isFolder, isOurBusiness } from '../input/folders.ts';
 import { checkSize, onFile, readStream, readText, type SizeLimit } from '../input/text.ts';
@@ -48,6 +48,10 @@ interface Contents {
 }
 
 function addContents(folder: string, recursive: boolean, contents: Contents): Contents {
+  if (chartIn(folder) && isFolder(join(folder, 'templates')))
+    throw new InputError(
+      `${basename(folder)} is a Helm chart. Wait for its release, or for what helm template makes of it.`,
+    );
   contents.folders.push(folder);
   const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
   for (const entry of entries.filter(isOurBusiness).sort(byName)) {
@@ -67,8 +71,6 @@ async function readFolder(given: string, recursive: boolean, options: FileOption
     folders: [],
     kustomizations: [],
   });
-  if (chartIn(root) && isFolder(join(root, 'templates')))
-    throw new InputError(`${given} is a Helm chart. Wait for its release, or for what helm template makes of it.`);
   const built = await buildOverlays(given, kustomizations, options);
   const partsOfBuilds = new Set(built.flatMap(({ paths }) => paths));
   const raw = files.filter((path) => !partsOfBuilds.has(path));

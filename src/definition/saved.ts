@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { InputError } from '../input/error.ts';
+import { locator } from '../input/location.ts';
+import { outline } from '../input/outline.ts';
 import { readText } from '../input/text.ts';
 import { parseYaml } from '../input/yaml.ts';
 import { groupKind } from '../kubernetes/object.ts';
@@ -17,6 +19,7 @@ import {
   type Definition,
   type RuleDefinition,
 } from './schema.ts';
+import { placed, type Keys } from './source.ts';
 
 export const savedFileName = 'kubeready.yaml';
 
@@ -38,14 +41,20 @@ export interface Saved {
   /** As written. `savedWait` gives one that is checked. */
   waits: Map<string, unknown>;
   rules: RuleDefinition[];
+  /** The file and line of a part of it, for a message. */
+  placeOf: (keys: Keys) => string;
 }
 
 export function parseSaved(source: string, folder: string): Saved {
-  const documents = parseYaml(source, savedFileName, { uniqueKeys: true }).documents.filter((each) => each !== null);
-  if (documents.length > 1)
-    throw new InputError(`${savedFileName}: it must hold one YAML document, not ${documents.length}.`);
-  const { waits, rules } = validate(outerSchema, documents[0] ?? {}, savedFileName);
-  return { folder, waits: new Map(Object.entries(waits ?? {})), rules: rules ?? [] };
+  const { documents, events } = parseYaml(source, savedFileName, { uniqueKeys: true });
+  const filled = documents.filter((each) => each !== null);
+  if (filled.length > 1)
+    throw new InputError(`${savedFileName}: it must hold one YAML document, not ${filled.length}.`);
+  const root = () => outline(events, source)[documents.indexOf(filled[0])]!;
+  const file = placed(filled[0] ?? {}, root, locator(source, join(folder, savedFileName), savedFileName));
+  const placeOf = (keys: Keys) => `${savedFileName}:${file.at(...keys).line}`;
+  const { waits, rules } = validate(outerSchema, file.value, placeOf);
+  return { folder, waits: new Map(Object.entries(waits ?? {})), rules: rules ?? [], placeOf };
 }
 
 /** The `kubeready.yaml` of a folder, if it has one. */
@@ -61,8 +70,9 @@ export function findSaved(start: string): Saved | undefined {
   return readSaved(folder) ?? (isTop ? undefined : findSaved(dirname(folder)));
 }
 
-export function savedWait({ waits }: Saved, name: string): Definition {
-  if (waits.has(name)) return validate(definitionSchema, waits.get(name), `${savedFileName}, wait "${name}"`);
+export function savedWait({ waits, placeOf }: Saved, name: string): Definition {
+  const what = (keys: Keys) => `${placeOf(['waits', name, ...keys])}, wait "${name}"`;
+  if (waits.has(name)) return validate(definitionSchema, waits.get(name), what);
   const known = waits.size > 0 ? `it has ${listed([...waits.keys()])}` : 'it has none';
   throw new InputError(suggesting(`${savedFileName} has no wait named "${name}": ${known}`, name, waits.keys()));
 }

@@ -163,8 +163,13 @@ export function mistakesIn(schema: v.GenericSchema, input: unknown): SchemaMista
 }
 
 /** Checks `input` against a schema, and throws the first problem as one line that begins with `what`. */
-export function validate<S extends v.GenericSchema>(schema: S, input: unknown, what: string): v.InferOutput<S> {
+export function validate<S extends v.GenericSchema>(
+  schema: S,
+  input: unknown,
+  what: string | ((keys: Keys) => string),
+): v.InferOutput<S> {
   const result = v.safeParse(schema, input);
   if (result.success && !Array.isArray(input)) return result.output;
-  throw new InputError(`${what}: ${mistakesIn(schema, input)[0]!.message}`);
+  const { keys, message } = mistakesIn(schema, input)[0]!;
+  throw new InputError(`${typeof what === 'string' ? what : what(keys)}: ${message}`);
 }

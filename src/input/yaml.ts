@@ -60,6 +60,8 @@ function explain({ reason, mark }: YAMLException, source: string, file: string, 
     const mistake = commonMistakes.find(([pattern]) => pattern.test(line.slice(0, 500)));
     if (mistake) return onLine(from + index, mistake[1]);
   }
+  const comment = file.endsWith('.json') ? lines.findIndex((line) => /^\s*\/\//.test(line)) : -1;
+  if (comment >= 0) return onLine(comment, 'not valid JSON: remove this comment');
   // The parser quotes the text that it stumbled on, which may be a token or a password.
   const problem = /maxDepth/.test(reason)
     ? `nested more deeply than the limit of ${limits.nesting}`

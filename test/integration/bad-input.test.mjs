@@ -20,6 +20,7 @@ const files = {
   'chart/web.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}\n',
   'whole-chart/Chart.yaml': 'name: shop\n',
   'whole-chart/templates/a.yaml': configMap,
+  'comment.json': '// Settings\n{\n  "kind": "ConfigMap"\n}',
   'quoted.yaml': configMap.replace('settings', '"{{ .Release.Name }}-settings"'),
   'variable.yaml': `${configMap}  namespace: \${NAMESPACE}\n`,
   'nameless.yaml': 'apiVersion: v1\nkind: Pod\nmetadata:\n  generateName: web-\n',
@@ -77,6 +78,7 @@ const cases = [
   ['-f spaces.yaml', /spaces.yaml:2: .*no-break space/],
   ['-f chart', /chart\/web.yaml:4: this is an unrendered template/],
   ['-f whole-chart -R', /whole-chart is a Helm chart. Wait for its release/],
+  ['-f comment.json', /comment.json:1: not valid JSON: remove this comment/],
   ['-f quoted.yaml', /quoted.yaml leaves nothing to wait for.*holds a placeholder: quoted.yaml:1/],
   ['-f variable.yaml', /variable.yaml leaves nothing to wait for.*holds a placeholder/],
   ['-f nameless.yaml', /nameless.yaml leaves nothing to wait for.*generateName gives no name/],
@@ -106,9 +108,13 @@ const cases = [
   ['ansible jinja.yml', /jinja.yml:1: "name" holds the Jinja expression \{\{ pod_name \}\}/],
   ['ansible late-slip.yml', /late-slip.yml:5: Bad duration "soon"/],
   ['run ap', /no wait named "ap".*Did you mean "app"\?/],
-  ['run app', /wait "app": in targets\[0\], unknown key "selecter"\. Did you mean "selector"\?/, 'slip'],
+  [
+    'run app',
+    /kubeready.yaml:4, wait "app": in targets\[0\], unknown key "selecter"\. Did you mean "selector"\?/,
+    'slip',
+  ],
   ['run app', /unknown key "kubeconfig"/, 'access'],
-  ['run app', /version must be 1/, 'newer'],
+  ['run app', /kubeready.yaml:1: version must be 1/, 'newer'],
   ['pods', /In "current" of the rule for Widget: Bad CEL expression at position 12/, 'rule'],
 ];
 
