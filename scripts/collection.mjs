@@ -11,7 +11,11 @@ import { bundling, notices, root } from './bundling.mjs';
 const read = (path) => readFileSync(join(root, path), 'utf8');
 const { version, description, license } = JSON.parse(read('package.json'));
 
-const entries = { k8s_info: 'src/ansible/k8s-info.ts', wait: 'src/ansible/wait.ts' };
+const modules = {
+  // No option of k8s_info gives a CEL expression, and Node would parse these libraries for every task.
+  k8s_info: { entryPoints: ['src/ansible/k8s-info.ts'], external: ['@marcbachmann/cel-js', 're2js'] },
+  wait: { entryPoints: ['src/ansible/wait.ts'] },
+};
 const copied = ['README.md', 'meta/runtime.yml', 'plugins/action/connection.py'];
 
 // Ansible runs the first line as a command, which `ansible_node_interpreter` can replace. It must be one word, since
@@ -22,20 +26,15 @@ const banner = `#!node
 var require = typeof require === 'function' ? require : process.getBuiltinModule;`;
 
 async function moduleFiles() {
-  const modules = await build({
-    ...bundling,
-    entryPoints: entries,
-    outdir: 'modules',
-    format: 'iife',
-    banner: { js: banner },
-  });
+  const bundled = (options) => build({ ...bundling, ...options, format: 'iife', banner: { js: banner } });
+  const bundles = await Promise.all(Object.values(modules).map(bundled));
   const manuals = await build({ ...bundling, entryPoints: ['src/ansible/manual.ts'], format: 'esm' });
   const { manual } = await import(`data:text/javascript,${encodeURIComponent(manuals.outputFiles[0].text)}`);
-  const files = Object.keys(entries).flatMap((name) => [
-    [`plugins/modules/${name}.js`, modules.outputFiles.find(({ path }) => path.endsWith(`${name}.js`)).text],
+  const files = Object.keys(modules).flatMap((name, index) => [
+    [`plugins/modules/${name}.js`, bundles[index].outputFiles[0].text],
     [`plugins/modules/${name}.yml`, dump(manual[name], { noRefs: true, skipInvalid: true })],
   ]);
-  return [...files, ['THIRD-PARTY-NOTICES.txt', notices([modules])]];
+  return [...files, ['THIRD-PARTY-NOTICES.txt', notices(bundles)]];
 }
 
 function listed(name, contents) {
