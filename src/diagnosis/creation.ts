@@ -1,41 +1,36 @@
-import type { Api } from '../kubernetes/api.ts';
 import { conditionOf } from '../kubernetes/conditions.ts';
-import { items, latest, text } from '../kubernetes/fields.ts';
+import { items, latest, record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { podTemplateOf } from '../kubernetes/pod.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { created, type WorkloadPods } from '../readiness/workload-pods.ts';
-import { fault, type Cause, type Evidence } from './cause.ts';
-import { diagnoseMountedClaim, missingStorageClass } from './claim.ts';
-import { currentEvents, eventCause, eventMessage, readsAsFailure } from './events.ts';
-import { brokenReferences, notFound } from './references.ts';
+import { authorOf, specField } from './author.ts';
+import { fault, quoteOf, type Cause, type Diagnoser, type Evidence } from './cause.ts';
+import { diagnoseMountedClaim, missingTemplateClasses } from './claim.ts';
+import { currentEvents, eventCause, eventMessage, readsAsFailure, warningsOf } from './events.ts';
+import { brokenReferences } from './references.ts';
 
 /** What the template refers to and cannot have, found before any Pod runs into it. */
-function templateFaults(workload: KubeObject, evidence: Evidence): Cause[] {
-  const { lookup } = evidence;
-  const { namespace } = workload.metadata;
-  const spec = podTemplateOf(workload)?.spec;
-  const account = text(spec?.serviceAccountName);
-  const claimTemplates = items((workload as Api['StatefulSet']).spec?.volumeClaimTemplates);
-  const claims = items(spec?.volumes)
-    .filter(({ name }) => !claimTemplates.some(({ metadata }) => metadata?.name === name))
+export const templateFaults: Diagnoser<KubeObject> = (workload, evidence) => {
+  const claimTemplates = items(record(workload.spec).volumeClaimTemplates).map(({ metadata }) => record(metadata).name);
+  const claims = items(podTemplateOf(workload)?.spec?.volumes)
+    .filter(({ name }) => !claimTemplates.includes(name))
     .map(({ persistentVolumeClaim }) => text(persistentVolumeClaim?.claimName));
   return [
-    ...(account && account !== 'default'
-      ? notFound('ServiceAccount', namespace, account, 'serviceAccountName', lookup)
-      : []),
-    ...brokenReferences(spec, namespace, lookup),
-    ...claims.filter(Boolean).flatMap((name) => diagnoseMountedClaim(name, namespace, evidence)),
-    ...claimTemplates.flatMap(({ spec }) => missingStorageClass(text(spec?.storageClassName), lookup)),
+    ...brokenReferences(workload, ['account', 'env', 'volume'], evidence.lookup),
+    ...claims.filter(Boolean).flatMap((name) => diagnoseMountedClaim(name, workload, evidence)),
+    ...(isKind(workload, 'StatefulSet') ? missingTemplateClasses(workload, evidence.lookup) : []),
   ];
-}
+};
 
 const admittedFields = ['priorityClassName', 'runtimeClassName', 'serviceAccountName'] as const;
 
 function cannotCreate(workload: KubeObject, reported: string): Cause {
-  const message = reported.replace(/^.*?pods "[^"]*" is forbidden: |^Error creating: /s, '');
-  const fields = admittedFields.map((key) => ({ key, value: text(podTemplateOf(workload)?.spec?.[key]) }));
-  const culprit = fields.find(({ value }) => value && message.split(/[\s"]/).includes(value));
-  return fault('FailedCreate', `cannot create Pods: ${message}`, { culprit });
+  const quote = reported.replace(/^.*?pods "[^"]*" is forbidden: |^Error creating: /s, '');
+  const fields = admittedFields
+    .map((key) => specField(workload, [key], text(podTemplateOf(workload)?.spec?.[key])))
+    .filter(({ value }) => value && quote.split(/[\s"]/).includes(value));
+  return fault(authorOf(workload), { type: 'FailedCreate', quote }, { fields });
 }
 
 /** Why a workload has fewer Pods than it wants. */
@@ -50,7 +45,7 @@ export function creationFaults(
     .find((each) => each?.status === 'True');
   const newest = latest(current, created);
   const events = [...new Set([creator, workload])]
-    .flatMap((each) => currentEvents(evidence.lookup.old.warnings(each), newest ? created(newest) : 0))
+    .flatMap((each) => currentEvents(warningsOf(each, evidence.lookup), newest ? created(newest) : 0))
     .filter((event) => !(newest && eventMessage(event).includes(`"${newest.metadata.name}"`)))
     .filter(({ reason }) => !(condition && reason === 'FailedCreate'));
   const template = templateFaults(workload, evidence);
@@ -59,12 +54,12 @@ export function creationFaults(
     ...events.map((event) =>
       event.reason === 'FailedCreate'
         ? cannotCreate(workload, eventMessage(event))
-        : eventCause(event, readsAsFailure(event)),
+        : eventCause(workload, event, readsAsFailure(event)),
     ),
   ];
-  const isAccountMissing = template.some(({ reason }) => reason === 'ServiceAccountNotFound');
+  const isAccountMissing = template.some(({ subject }) => isKind(subject, 'ServiceAccount'));
   return [
     ...template,
-    ...reported.filter(({ message }) => !(isAccountMissing && /serviceaccount ".*" not found/.test(message))),
+    ...reported.filter((cause) => !(isAccountMissing && /serviceaccount ".*" not found/.test(quoteOf(cause)))),
   ];
 }

@@ -1,38 +1,41 @@
-import type { Api, Pod } from '../kubernetes/api.ts';
+import type { Pod } from '../kubernetes/api.ts';
 import { conditionsOf } from '../kubernetes/conditions.ts';
 import { count, record, texts, time } from '../kubernetes/fields.ts';
-import { groupKind, ref, type KubeObject } from '../kubernetes/object.ts';
+import { groupKind, type KubeObject } from '../kubernetes/object.ts';
+import { isKind, refTo } from '../kubernetes/ref.ts';
 import { consumersOf } from '../readiness/storage.ts';
-import { firstFew, listed } from '../text/words.ts';
 import { fault, remark, type Cause, type Diagnoser } from './cause.ts';
-import { currentEvents, eventCause } from './events.ts';
+import { currentEvents, eventCause, eventMessage, warningsOf } from './events.ts';
+import { kubeletWords } from './output.ts';
 import { nodeTrouble } from './scheduling.ts';
 
+const finalizersFinishWithinMs = 30_000;
+
 /** Why an object that is being deleted is still there. */
-export const diagnoseDeletion: Diagnoser<KubeObject> = (object, { lookup, now }) => {
+export const diagnoseDeletion: Diagnoser<KubeObject> = (object, evidence) => {
+  const { lookup, now } = evidence;
   const { metadata } = object;
-  const kind = groupKind(object);
+  const subject = refTo(object);
+  const [isPod, isNamespace] = [groupKind(object) === 'Pod', groupKind(object) === 'Namespace'];
   const due = time(metadata.deletionTimestamp);
   const since = due - count(metadata.deletionGracePeriodSeconds) * 1000;
-  const causes: Cause[] = kind === 'Pod' ? nodeTrouble(object as Pod, lookup) : [];
+  const causes: Cause[] = isPod ? nodeTrouble(object as Pod, lookup) : [];
 
-  const finalizers = [
-    ...texts(metadata.finalizers),
-    ...(kind === 'Namespace' ? texts(record(object.spec).finalizers) : []),
-  ];
+  const finalizers = [...texts(metadata.finalizers), ...(isNamespace ? texts(record(object.spec).finalizers) : [])];
   if (finalizers.length > 0) {
-    const users =
-      kind === 'PersistentVolumeClaim' ? consumersOf(object as Api['PersistentVolumeClaim'], lookup) : undefined;
-    const hint = users?.length ? `It is still used by ${firstFew(users.map(ref))}.` : undefined;
-    const message = `deletion is held by finalizer${finalizers.length > 1 ? 's' : ''} ${listed(finalizers)}`;
-    causes.push(remark('Finalizers', message, { since, hint, blocking: now > due + 30_000 }));
+    const users = isKind(object, 'PersistentVolumeClaim') ? (consumersOf(object, lookup)?.map(refTo) ?? []) : [];
+    const overdueAt = due + finalizersFinishWithinMs;
+    const details = now < overdueAt ? { since, recheckAt: overdueAt } : { since, blocking: true };
+    causes.push(remark(subject, { type: 'Finalizers', finalizers, users }, details));
   }
-  if (kind === 'Namespace') {
-    const remaining = conditionsOf(object).filter(({ status }) => status === 'True');
-    causes.push(...remaining.map(({ type, reason, message }) => fault(reason || type, message || type)));
+  for (const { type, status, reason, message } of isNamespace ? conditionsOf(object) : []) {
+    if (status === 'True')
+      causes.push(fault(subject, { type: 'ContentRemaining', reason: reason || type, quote: message }));
   }
-  const warnings = currentEvents(lookup.old.warnings(object), since).filter(({ reason }) => reason !== 'Unhealthy');
-  causes.push(...warnings.map((event) => eventCause(event, false)));
-  const shuttingDown = kind === 'Pod' ? 'shutting down' : 'it is being deleted';
-  return causes.length > 0 ? causes : [remark('Terminating', shuttingDown, { since })];
+  for (const event of currentEvents(warningsOf(object, lookup), since)) {
+    if (event.reason === 'Unhealthy') continue;
+    const quote = isPod ? kubeletWords(eventMessage(event), object, evidence) : eventMessage(event);
+    if (quote) causes.push(eventCause(object, event, false, quote));
+  }
+  return causes.length > 0 ? causes : [remark(subject, { type: 'Terminating', isPod }, { since })];
 };

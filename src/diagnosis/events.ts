@@ -1,6 +1,14 @@
 import type { Event } from '../kubernetes/api.ts';
-import { text, time } from '../kubernetes/fields.ts';
-import { remark, type Cause } from './cause.ts';
+import { latest, text, time } from '../kubernetes/fields.ts';
+import type { Lookup } from '../kubernetes/lookup.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
+import { ifFound } from '../kubernetes/read.ts';
+import { authorOf } from './author.ts';
+import { causeOf, type Cause } from './cause.ts';
+
+// An Event that was read tells something. That none was read tells nothing, so these need not say why there is none.
+export const warningsOf = (object: KubeObject, lookup: Lookup) => ifFound(lookup.warnings(object)) ?? [];
+export const eventsOf = (object: KubeObject, lookup: Lookup) => ifFound(lookup.events(object)) ?? [];
 
 export const lastSeen = (event: Event) =>
   Math.max(time(event.lastTimestamp), time(event.eventTime), time(event.series?.lastObservedTime)) ||
@@ -9,14 +17,46 @@ export const lastSeen = (event: Event) =>
 
 export const eventMessage = ({ message }: Event) => text(message).replace(/^\(combined from similar events\): /, '');
 
-/** What the container runtime says, less the layers that it passed through. */
+/** The newest of the Events about a container whose message matches, of those seen at or after `since`. */
+export function newestAbout(container: string, events: Event[], pattern: RegExp, since = 0): Event | undefined {
+  const isAbout = ({ involvedObject }: Event) =>
+    (/\{(.*)\}/.exec(text(involvedObject?.fieldPath))?.[1] ?? container) === container;
+  return latest(
+    events.filter((event) => isAbout(event) && lastSeen(event) >= since && pattern.test(eventMessage(event))),
+    lastSeen,
+  );
+}
+
+/** The layers of containerd, CRI-O, runc and crun, each of which says only that the next one failed. */
+const wrappers = new RegExp(
+  [
+    /rpc error: code = \w+ desc = /,
+    /failed to (pull and unpack image|resolve (reference|image))( "[^"]*")?: /,
+    /(unable to pull image or OCI artifact|pull image err|initializing source \S+|reading manifest \S+ in \S+): /,
+    /; artifact err: .*$/,
+    /failed to (create|start) (containerd|shim) (task|container)( "\w+")?: /,
+    /failed to (generate (container "\w+" )?spec( opts)?|apply OCI options): /,
+    /(container create|OCI runtime (create|start|exec)|runc (create|run)|exec) failed: /,
+    /time="[^"]*" level=\w+ msg=/,
+    /(unable to start container process|error during container init): /,
+    /failed to (setup network for sandbox "\w+"|create pod network sandbox \S+): /,
+    /error adding pod \S+ to CNI network "[^"]*": /,
+    /failed to exec in container: (failed to start exec "\w+": )?/,
+    /(containerd|cri-o|docker):\/\/[0-9a-f]{12,}/,
+    /: unknown$| \(pod: "[^"]*", container: [^)]*\)$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gs',
+);
+
+/** What the container runtime says, less the layers that it passed through and the ids of its containers. */
 export const withoutWrapping = (message: string) =>
   message
-    .replace(
-      /rpc error: code = \w+ desc = |failed to (pull and unpack image|resolve (reference|image))( "[^"]*")?: /g,
-      '',
-    )
-    .replace(/^.*unable to start container process: |: unknown$| \(pod: ".*", container: .*\)$/gs, '');
+    .trim()
+    .replace(wrappers, '')
+    .replace(/ "?(?<!sha256:)\b[0-9a-f]{64}\b"?/g, '')
+    .replace(/^"(.*)"$/s, (whole, inner: string) => (/(?<!\\)"/.test(inner) ? whole : inner.replaceAll('\\"', '"')));
 
 /** The newest Event on each subject, of those seen at or after `since`. A later one outdates the others. */
 export function currentEvents(events: readonly Event[], since: number): Event[] {
@@ -30,9 +70,9 @@ export function currentEvents(events: readonly Event[], since: number): Event[] 
   return [...newest.values()];
 }
 
-export function eventCause(event: Event, blocking: boolean): Cause {
+export function eventCause(object: KubeObject, event: Event, blocking: boolean, quote = eventMessage(event)): Cause {
   const reason = text(event.reason) || 'Warning';
-  return remark(reason, `${reason}: ${eventMessage(event)}`, { blocking });
+  return causeOf(authorOf(object), { type: 'Event', reason, quote: withoutWrapping(quote) }, blocking);
 }
 
 /** Whether a warning from a controller that we do not know reads like something that it could not do. */

@@ -1,10 +1,16 @@
-import { isBuiltIn } from '../kubernetes/kinds.ts';
+import type { Lookup } from '../kubernetes/lookup.ts';
 import { isTerminating, type KubeObject } from '../kubernetes/object.ts';
+import type { Read } from '../kubernetes/read.ts';
+import { refTo } from '../kubernetes/ref.ts';
+import { redactFinding, type Finding } from '../readiness/finding.ts';
 import { wantsDeletion, type Goals } from '../readiness/judge.ts';
 import type { State } from '../readiness/state.ts';
 import type { Verdict } from '../readiness/verdict.ts';
-import { keepSpecific, merge, remark, sameness, type Cause, type Evidence } from './cause.ts';
+import type { Redactor } from '../text/redactor.ts';
+import { shortened } from '../text/words.ts';
+import { causeOf, isBlocking, type Cause, type Evidence } from './cause.ts';
 import { diagnose } from './diagnose.ts';
+import { withEarlier } from './earlier.ts';
 
 export interface Explanation {
   state: State;
@@ -15,15 +21,30 @@ export interface Explanation {
   recheckAt?: number;
 }
 
-const mostCauses = 10;
+const longestQuote = 700;
 
-/** An operator that retries replaces its error with "reconciling" each time, and a deadline may fall just then. */
-function earlierError(causes: Cause[], earlier: readonly Cause[]): Cause[] {
-  if (causes.some(({ blocking, reason }) => blocking || reason === 'GenerationNotObserved')) return [];
-  const error = earlier.find(({ blocking }) => blocking);
-  return error
-    ? [remark('EarlierError', `earlier: ${error.message}`)]
-    : earlier.filter(({ reason }) => reason === 'EarlierError');
+/** The cause with no credential in its quotes, and none of them too long to read. */
+export function redacted(cause: Cause, redactor: Redactor): Cause {
+  // Every fact keeps its free text where a finding does.
+  const fact = redactFinding(cause.fact as Finding, (text) => shortened(redactor.redact(text).trim(), longestQuote));
+  return { ...cause, fact, ...(cause.behind && { behind: redacted(cause.behind, redactor) }) };
+}
+
+/** Whether `ask` needs something that is unreadable or has yet to arrive. */
+function meetsUnread(lookup: Lookup, ask: (lookup: Lookup) => unknown): boolean {
+  let hasUnread = false;
+  const watched = new Proxy(lookup, {
+    get(_, method: keyof Lookup) {
+      if (typeof lookup[method] !== 'function') return lookup[method];
+      return (...query: unknown[]) => {
+        const read = Reflect.apply(lookup[method] as () => unknown, lookup, query) as Read<unknown>;
+        hasUnread ||= read.is === 'unreadable' || read.is === 'pending';
+        return read;
+      };
+    },
+  });
+  ask(watched);
+  return hasUnread;
 }
 
 /** The causes of a verdict, and the state that they make of it. `earlier` are the causes that the object last had. */
@@ -37,17 +58,18 @@ export function explain(
   const { state } = verdict;
   if (state === 'ready') return { state, causes: [] };
   if (wantsDeletion(goals) && !isTerminating(object) && state !== 'failed') {
-    return { state, causes: [remark('NotDeleted', 'it exists, and nothing has asked to delete it')] };
+    return { state, causes: [causeOf(refTo(object), { type: 'NotDeleted' })] };
   }
-  let causes = keepSpecific(diagnose(object, verdict, evidence), earlier);
-  if (state === 'failed') {
-    // A Job that fails takes its Pods with it, and they were all that knew why.
-    const known = new Set(causes.map((cause) => sameness(cause)));
-    causes = merge([...causes, ...earlier.filter((cause) => cause.container && !known.has(sameness(cause)))]);
+  const present = diagnose(object, verdict, evidence).map((cause) => redacted(cause, evidence.redactor));
+  const causes = withEarlier(object, state, present, earlier);
+  if (causes.length === 0) {
+    const hasUnread = meetsUnread(evidence.lookup, (lookup) => diagnose(object, verdict, { ...evidence, lookup }));
+    causes.push(causeOf(refTo(object), { type: 'Progressing', hasUnread }));
   }
-  if (state === 'progressing' && !isBuiltIn(object.apiVersion)) causes.push(...earlierError(causes, earlier));
-  if (causes.length === 0) causes = [remark('Progressing', 'its controller is still at work, and reports no fault')];
-  if (causes.length > mostCauses)
-    causes = [...causes.slice(0, mostCauses), remark('More', `and ${causes.length - mostCauses} more causes`)];
-  return { state: state === 'progressing' && causes.some(({ blocking }) => blocking) ? 'blocked' : state, causes };
+  const soonest = present.reduce((time, { recheckAt = Infinity }) => Math.min(time, recheckAt), Infinity);
+  return {
+    state: state === 'progressing' && causes.some(isBlocking) ? 'blocked' : state,
+    causes,
+    recheckAt: soonest < Infinity ? soonest : undefined,
+  };
 }

@@ -3,12 +3,13 @@ import type { Event, Pod } from '../kubernetes/api.ts';
 import { conditionsOf } from '../kubernetes/conditions.ts';
 import { latest, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
-import { refByName } from '../kubernetes/ref.ts';
-import { podTemplateOf, reportedContainers } from '../kubernetes/pod.ts';
+import { refByName, refTo } from '../kubernetes/ref.ts';
+import { reportedContainers } from '../kubernetes/pod.ts';
+import { ifFound } from '../kubernetes/read.ts';
 import { created, desiredReplicas, type WorkloadPods } from '../readiness/workload-pods.ts';
 import { remark, type Cause, type Evidence } from './cause.ts';
 import { currentEvents, eventMessage, lastSeen, withoutWrapping } from './events.ts';
-import { screenFor } from './screen.ts';
+import { kubeletWords } from './output.ts';
 
 /** The reasons with which a kubelet turns a Pod away. */
 const rejection =
@@ -39,17 +40,21 @@ const lossOfEvent = (event: Event): Loss => ({
   at: lastSeen(event),
 });
 
-const causeOf = ({ pod, reason, message }: Loss, words: string, blocking = false): Cause => ({
-  ...remark(reason, `${words}: ${message}`, { blocking }),
-  paths: [[refByName('Pod', undefined, pod)]],
-});
+function lossCause(owner: KubeObject, { pod, reason, message }: Loss, how: 'rejected' | 'evicted' | 'deleted'): Cause {
+  const paths = [[refByName('Pod', owner.metadata.namespace, pod)]];
+  return remark(
+    refTo(owner),
+    { type: 'PodLost', how, reason, quote: message },
+    { paths, blocking: how === 'rejected' },
+  );
+}
 
 /** Warnings about a controller's Pods that no longer exist. Only their names tell whose they were. */
 function warningsAboutDeleted(owner: KubeObject, pods: WorkloadPods, { lookup }: Evidence): Event[] {
   const present = new Set([...pods.current, ...pods.superseded, ...pods.terminating].map((pod) => pod.metadata.uid));
-  return lookup.old
-    .warningsByPodName(owner)
-    .filter((event) => !present.has(event.involvedObject?.uid) && lastSeen(event) >= created(owner));
+  return (ifFound(lookup.warningsByPodName(owner)) ?? []).filter(
+    (event) => !present.has(event.involvedObject?.uid) && lastSeen(event) >= created(owner),
+  );
 }
 
 /** The latest Pod that a kubelet turned away, and the latest that it evicted, if that was lately. */
@@ -71,8 +76,8 @@ export function lostPods(workload: KubeObject, pods: WorkloadPods, evidence: Evi
   const isMended = rejected && admitted.some((pod) => pod.metadata.name === rejected.pod || created(pod) > rejected.at);
   const evicted = lately(/^Evicted$/, evictionHoldsMs);
   return [
-    ...(rejected && !isMended ? [causeOf(rejected, `rejected by its node (${rejected.reason})`, true)] : []),
-    ...(evicted ? [causeOf(evicted, 'was evicted')] : []),
+    ...(rejected && !isMended ? [lossCause(workload, rejected, 'rejected')] : []),
+    ...(evicted ? [lossCause(workload, evicted, 'evicted')] : []),
   ];
 }
 
@@ -81,11 +86,9 @@ export function lastWarnings(job: KubeObject, pods: WorkloadPods, evidence: Evid
   // A probe's warning quotes the container, and says little of why a Job has failed.
   const all = warningsAboutDeleted(job, pods, evidence).filter(({ reason }) => reason !== 'Unhealthy');
   const specific = all.filter((event) => !/^(Error: \w+$|Back-off )/.test(eventMessage(event)));
-  if (all.length === 0) return [];
-  const screen = screenFor({ metadata: job.metadata, spec: podTemplateOf(job)?.spec }, evidence);
   return currentEvents(specific.length > 0 ? specific : all, 0)
     .map(lossOfEvent)
-    .map((loss) => ({ ...loss, message: screen.masked(loss.message) }))
+    .map((loss) => ({ ...loss, message: kubeletWords(loss.message, job, evidence) }))
     .filter(({ message }) => message)
-    .map((loss) => causeOf(loss, 'before it was deleted'));
+    .map((loss) => lossCause(job, loss, 'deleted'));
 }

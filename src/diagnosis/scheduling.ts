@@ -1,69 +1,82 @@
-import type { Pod } from '../kubernetes/api.ts';
+import type { Event, Pod } from '../kubernetes/api.ts';
 import { conditionOf } from '../kubernetes/conditions.ts';
-import { items, latest, record, text, texts } from '../kubernetes/fields.ts';
+import { items, latest, text } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
-import { quote } from '../readiness/verdict.ts';
-import { fault, remark, through, type Cause, type Diagnoser } from './cause.ts';
-import { eventMessage, lastSeen } from './events.ts';
-import { unmatchedLabel } from './labels.ts';
+import { refTo } from '../kubernetes/ref.ts';
+import { authorOf, specField } from './author.ts';
+import { fault, remark, through, type Cause, type Diagnoser, type Evidence } from './cause.ts';
+import { unmetDemands } from './demands.ts';
+import { eventMessage, eventsOf, lastSeen, warningsOf } from './events.ts';
+import { missingResourceClaims } from './references.ts';
 
 /** The node of a Pod, when that is what is wrong. */
-export function nodeTrouble({ spec, status }: Pod, lookup: Lookup): Cause[] {
-  const name = text(spec?.nodeName);
-  const node = name ? lookup.old.get('Node', undefined, name) : undefined;
-  if (node === null && items(status?.containerStatuses).length === 0 && items(status?.conditions).length === 0) {
-    return [remark('NodeNotFound', `its node "${name}" does not exist`, { culprit: { key: 'nodeName', value: name } })];
+export function nodeTrouble(pod: Pod, lookup: Lookup): Cause[] {
+  const name = text(pod.spec?.nodeName);
+  if (!name) return [];
+  const node = lookup.get('Node', undefined, name);
+  const isUnseen = items(pod.status?.containerStatuses).length === 0 && items(pod.status?.conditions).length === 0;
+  if (node.is === 'absent' && isUnseen) {
+    return [
+      remark(authorOf(pod), { type: 'NodeNotFound', node: name }, { fields: [specField(pod, ['nodeName'], name)] }),
+    ];
   }
-  const condition = node && conditionOf(node, 'Ready');
-  if (!node || !condition || condition.status === 'True') return [];
-  const { message, since } = quote(condition);
-  return through(node, [fault('NodeNotReady', `the node is not ready: ${message}`, { since })]);
+  if (node.is !== 'found') return [];
+  const { status = 'True', reason = '', message = '', since } = conditionOf(node.value, 'Ready') ?? {};
+  if (status === 'True') return [];
+  const fact = { type: 'NodeNotReady' as const, status, reason, quote: message };
+  return through(node.value, [fault(refTo(node.value), fact, { since: since || undefined })]);
 }
 
-/** The labels that a Pod's node must have, as far as they are single values. */
-function requiredLabels({ spec }: Pod): Record<string, unknown> {
-  const terms = items(spec?.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms);
-  const pairs = items(terms.length === 1 ? terms[0]!.matchExpressions : undefined)
-    .filter(({ operator, values }) => operator === 'In' && texts(values).length === 1)
-    .map(({ key, values }): [string, string] => [text(key), texts(values)[0]!]);
-  return { ...Object.fromEntries(pairs), ...record(spec?.nodeSelector) };
-}
+/** The cluster autoscaler gives up on a node after this long. */
+const nodeArrivesWithinMs = 15 * 60_000;
 
-/** What the Pod asks for, where the scheduler only says that it is not to be had. */
-function demand(pod: Pod, reported: string, lookup: Lookup): Pick<Cause, 'hint' | 'culprit'> | undefined {
-  const nodeLabels = () => lookup.old.survey('Node', undefined).map(({ labels }) => labels);
-  const selector = reported.includes('node affinity/selector') ? requiredLabels(pod) : {};
-  const unmatched = Object.keys(selector).length > 0 && unmatchedLabel(selector, nodeLabels());
-  if (unmatched) {
-    const { key, value } = unmatched.culprit;
-    return { ...unmatched, hint: `No node has the label ${key}=${value}. ${unmatched.hint ?? ''}`.trim() };
-  }
-  const [, resource] = /Insufficient ([\w./-]*\w)/.exec(reported) ?? [];
-  if (resource) {
-    const amounts = texts(items(pod.spec?.containers).map(({ resources }) => resources?.requests?.[resource]));
-    const culprit = amounts.length === 1 ? { key: resource, value: amounts[0]! } : undefined;
-    if (amounts.length > 0) return { hint: `It requests ${resource}: ${amounts.join(' + ')}.`, culprit };
-  }
-  if (!reported.includes('missing required label')) return undefined;
-  const keys = texts(items(pod.spec?.topologySpreadConstraints).map(({ topologyKey }) => topologyKey));
-  return { hint: `Its nodes must have the label ${keys.join(' and ')}.` };
-}
+/** By the cluster autoscaler, and by Karpenter. */
+const promisesNode = ({ reason }: Event) => reason === 'TriggeredScaleUp' || reason === 'Nominated';
+const refusesNode = ({ reason }: Event) => reason === 'NotTriggerScaleUp' || reason === 'FailedScaleUp';
 
-function unschedulable(pod: Pod, reported: string, lookup: Lookup): Cause {
-  const words = reported.replace(/,? (no new claims to deallocate|preemption:).*$/s, '');
-  return fault('Unschedulable', `cannot be scheduled: ${words}`, demand(pod, words, lookup));
+function unschedulable(pod: Pod, reported: string, { lookup, now }: Evidence): Cause[] {
+  const subject = authorOf(pod);
+  const quote = reported.replace(/,? (no new claims to deallocate|preemption:).*$/s, '');
+  const unmet = unmetDemands(pod, quote, lookup);
+  const fact = { type: 'Unschedulable' as const, quote, demands: unmet.map(({ demand }) => demand) };
+  const node = text(pod.status?.nominatedNodeName);
+  if (node) return [remark(subject, { type: 'Preempting', node })];
+
+  const scaling = latest(
+    eventsOf(pod, lookup).filter((event) => promisesNode(event) || refusesNode(event)),
+    lastSeen,
+  );
+  const recheckAt = scaling && promisesNode(scaling) ? lastSeen(scaling) + nodeArrivesWithinMs : 0;
+  if (scaling && now < recheckAt) {
+    return [
+      remark(subject, { type: 'NodeOnItsWay', quote: eventMessage(scaling) }, { recheckAt }),
+      remark(subject, fact),
+    ];
+  }
+  // A suggestion is for all of a cause's fields, so it comes only with its own.
+  const { fields, suggestion } = unmet.find((each) => each.suggestion) ?? {
+    fields: unmet.flatMap((each) => each.fields ?? []),
+  };
+  const refusal =
+    scaling && refusesNode(scaling) ? [remark(subject, { type: 'NoScaleUp', quote: eventMessage(scaling) })] : [];
+  return [fault(subject, fact, { fields, suggestion }), ...refusal];
 }
 
 /** Why a Pod has no node. */
-export const diagnoseScheduling: Diagnoser<Pod> = (pod, { lookup }) => {
+export const diagnoseScheduling: Diagnoser<Pod> = (pod, evidence) => {
+  const { lookup } = evidence;
   const gates = items(pod.spec?.schedulingGates).map(({ name }) => text(name));
-  if (gates.length > 0) return [fault('SchedulingGated', `held by scheduling gate ${gates.join(', ')}`)];
+  if (gates.length > 0) return [fault(authorOf(pod), { type: 'SchedulingGated', gates })];
+  const devices = missingResourceClaims(pod, lookup);
+  if (devices.length > 0) return devices;
   const condition = conditionOf(pod, 'PodScheduled');
-  if (condition?.status === 'False') return [unschedulable(pod, condition.message || condition.reason, lookup)];
+  if (condition?.status === 'False') return unschedulable(pod, condition.message || condition.reason, evidence);
   const event = latest(
-    lookup.old.warnings(pod).filter(({ reason }) => reason === 'FailedScheduling'),
+    warningsOf(pod, lookup).filter(({ reason }) => reason === 'FailedScheduling'),
     lastSeen,
   );
-  if (event) return [unschedulable(pod, eventMessage(event), lookup)];
-  return [remark('NotScheduled', `waiting for scheduler "${text(pod.spec?.schedulerName) || 'default-scheduler'}"`)];
+  if (event) return unschedulable(pod, eventMessage(event), evidence);
+  const scheduler = text(pod.spec?.schedulerName) || 'default-scheduler';
+  const fields = scheduler === 'default-scheduler' ? undefined : [specField(pod, ['schedulerName'], scheduler)];
+  return [remark(authorOf(pod), { type: 'NotScheduled', scheduler }, { fields })];
 };

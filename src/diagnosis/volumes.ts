@@ -1,44 +1,45 @@
 import type { Api } from '../kubernetes/api.ts';
 import { record, text, texts } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
-import { ref } from '../kubernetes/object.ts';
+import { parseQuantity } from '../kubernetes/quantity.ts';
+import { ifFound, mapRead } from '../kubernetes/read.ts';
+import { refTo } from '../kubernetes/ref.ts';
 import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
-import { firstFew } from '../text/words.ts';
 import { fault, type Cause } from './cause.ts';
+import type { Misfit } from './facts.ts';
 
 type Claim = Api['PersistentVolumeClaim'];
 type Volume = Api['PersistentVolume'];
 
-function bytes(quantity: unknown): number {
-  const [, number, prefix = '', binary] = /^([\d.]+)([kKMGTPE]?)(i?)$/.exec(text(quantity)) ?? [];
-  return Number(number) * (binary ? 1024 : 1000) ** ['', ...'KMGTPE'].indexOf(prefix.toUpperCase());
-}
-
 /** Why a volume cannot be bound to a claim, if it cannot. */
-function misfit({ metadata, spec, status }: Volume, claim: Claim): string | undefined {
+function misfitOf({ metadata, spec, status }: Volume, claim: Claim): Misfit | undefined {
   const { accessModes, resources, selector, volumeMode = 'Filesystem' } = claim.spec ?? {};
   const { name, namespace } = spec?.claimRef ?? {};
-  const [size, wanted] = [spec?.capacity?.storage, resources?.requests?.storage];
+  const [size, wanted] = [text(spec?.capacity?.storage), text(resources?.requests?.storage)];
   const lacking = texts(accessModes).find((mode) => !texts(spec?.accessModes).includes(mode));
-  if (status?.phase === 'Released') return 'is Released, and is free again only once its claimRef is removed';
-  if (name && (name !== claim.metadata.name || namespace !== claim.metadata.namespace)) return 'is taken';
-  if (bytes(size) < bytes(wanted)) return `holds ${text(size)}, not ${text(wanted)}`;
-  if (lacking) return `is not ${lacking}`;
-  if ((spec?.volumeMode ?? 'Filesystem') !== volumeMode) return `is not of volumeMode ${text(volumeMode)}`;
-  return matchesLabels(requirementsOf(record(selector)), metadata.labels) ? undefined : 'does not match the selector';
+  if (status?.phase === 'Released') return { is: 'released' };
+  if (name && (name !== claim.metadata.name || namespace !== claim.metadata.namespace)) return { is: 'taken' };
+  if ((parseQuantity(size) ?? Infinity) < (parseQuantity(wanted) ?? 0)) return { is: 'small', size, wanted };
+  if (lacking) return { is: 'otherAccessMode', wanted: lacking };
+  if ((spec?.volumeMode ?? 'Filesystem') !== volumeMode) return { is: 'otherVolumeMode', wanted: text(volumeMode) };
+  return matchesLabels(requirementsOf(record(selector)), metadata.labels) ? undefined : { is: 'unselected' };
 }
 
 export const volumesOfClass = (name: string, lookup: Lookup) =>
-  lookup.old.list('PersistentVolume', undefined)?.filter(({ spec }) => text(spec?.storageClassName) === name) ?? [];
+  mapRead(lookup.list('PersistentVolume', undefined), (all) =>
+    all.filter(({ spec }) => text(spec?.storageClassName) === name),
+  );
 
 /** For a claim that nothing provisions: why no volume of its class fits. `undefined` if there is none to judge by. */
 export function unfitVolumes(claim: Claim, lookup: Lookup): Cause[] | undefined {
-  const className = text(claim.spec?.storageClassName);
-  const volumes = volumesOfClass(className, lookup);
-  if (volumes.length === 0) return undefined;
-  const misfits = volumes.map((volume) => ({ volume, why: misfit(volume, claim) }));
-  if (misfits.some(({ why }) => !why)) return [];
-  const free = misfits.filter(({ why }) => why !== 'is taken');
-  const reasons = free.length > 0 ? firstFew(free.map(({ volume, why }) => `${ref(volume)} ${why}`)) : 'all are taken';
-  return [fault('NoVolumeFits', `no volume of class "${className}" fits: ${reasons}`)];
+  const storageClass = text(claim.spec?.storageClassName);
+  const all = ifFound(volumesOfClass(storageClass, lookup));
+  if (!all?.length) return undefined;
+  const misfits = all.flatMap((volume) => {
+    const misfit = misfitOf(volume, claim);
+    return misfit ? { name: volume.metadata.name, misfit } : [];
+  });
+  if (misfits.length < all.length) return [];
+  const volumes = misfits.filter(({ misfit }) => misfit.is !== 'taken');
+  return [fault(refTo(claim), { type: 'NoVolumeFits', storageClass, volumes })];
 }

@@ -1,8 +1,11 @@
-import { causeId } from '../diagnosis/cause.ts';
+import { quoteOf, type Cause } from '../diagnosis/cause.ts';
+import { causeId, logKey } from '../diagnosis/identity.ts';
+import { mostTelling } from '../diagnosis/logs/telling-lines.ts';
 import { printable } from '../text/printable.ts';
 import { duration } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
 import { causeLine } from './causes/line.ts';
+import { mainCause } from './roots.ts';
 import { connectionLine, nameOf } from './wording.ts';
 
 interface ResourceChange {
@@ -12,8 +15,11 @@ interface ResourceChange {
   after?: Resource;
 }
 
-const gist = ({ state, summary, causes }: Resource) =>
-  [state, summary, ...causes.map((cause) => causeId(cause) + (cause.logs?.at(-1) ?? ''))].join('\n');
+/** The log of a container that still runs is news once, and not each time that it grows. */
+const causeGist = (cause: Cause) =>
+  [causeId(cause), Boolean(quoteOf(cause)), 'restarts' in cause.fact ? logKey(cause) : Boolean(cause.logs)].join();
+
+const gist = ({ state, summary, causes }: Resource) => [state, summary, ...causes.map(causeGist)].join('\n');
 
 /** The resources that anything has happened to between two snapshots. */
 export function touchedBetween(before: Snapshot | undefined, { resources }: Snapshot): ResourceChange[] {
@@ -30,10 +36,10 @@ export function touchedBetween(before: Snapshot | undefined, { resources }: Snap
 
 const isNoticeable = ({ before, after }: ResourceChange) => !before || !after || gist(before) !== gist(after);
 
-/** One resource on one line, with its first cause. */
+/** One resource on one line, with its main cause. */
 function resourceLine(resource: Resource, snapshot: Snapshot): string {
-  const [cause] = resource.causes;
-  const lastWords = cause?.logs?.length ? ` | ${cause.logs.at(-1)}` : '';
+  const cause = mainCause(resource);
+  const lastWords = cause?.logs?.length ? ` | ${mostTelling(cause.logs, 1)[0]}` : '';
   return printable(
     `${resource.state}  ${nameOf(resource, snapshot)}  ${resource.summary}${cause ? `: ${causeLine(cause)}${lastWords}` : ''}`,
   );

@@ -10,12 +10,22 @@ export interface ResultCause {
   message: string;
   /** Whom it befell, and the objects on the way there, such as `pod/api-1`. */
   objects: string[];
+  /** The thing to mend. */
+  subject: { group: string; kind: string; namespace?: string; name: string };
+  /** The resource of the wait that is nearest to the fault. `probably` marks a guess from the name of a Service. */
+  root: { kind: string; namespace?: string; name: string; probably?: boolean };
   logs?: string[];
+  /** The `kubectl logs` command that gives the whole log. */
+  logsCommand?: string;
   hint?: string;
+  /** What the field at fault should probably hold. */
+  suggestion?: string;
   /** Since when, in ISO 8601. */
   since?: string;
   /** The line at fault in a manifest. */
   location?: { file: string; line: number };
+  /** Every line at fault, if there are several. */
+  locations?: { file: string; line: number }[];
 }
 
 export interface ResultResource {

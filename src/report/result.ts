@@ -3,6 +3,8 @@ import { refOf, type KubeObject } from '../kubernetes/object.ts';
 import type { LocatedCause, Resource, Snapshot } from '../wait/snapshot.ts';
 import { without } from '../kubernetes/field-path.ts';
 import type { Progress, Result, ResultCause, ResultResource } from './result-format.ts';
+import { logsCommand } from './causes/line.ts';
+import { rootOfCause } from './roots.ts';
 import { connectionLine } from './wording.ts';
 
 export interface ResultOptions {
@@ -11,8 +13,10 @@ export interface ResultOptions {
   hide?: string[][];
 }
 
-function resultCause(cause: LocatedCause, { kind, name, lacking }: Resource): ResultCause {
-  const { paths, logs, since, location } = cause;
+function resultCause(cause: LocatedCause, resource: Resource, snapshot: Snapshot): ResultCause {
+  const { kind, name, lacking } = resource;
+  const root = rootOfCause(cause, snapshot) ?? resource;
+  const { paths, logs, since, location, subject, suggestion, places, behind } = cause;
   const { reason, message, hint } = describeCause(cause);
   const objects = [...new Set(paths.flat().map((step) => refOf(step.kind, step.name)))];
   return {
@@ -20,9 +24,19 @@ function resultCause(cause: LocatedCause, { kind, name, lacking }: Resource): Re
     message,
     objects: objects.length > 0 || lacking ? objects : [refOf(kind, name)],
     logs,
+    logsCommand: logsCommand(cause),
     hint,
+    suggestion,
+    subject: { group: subject.group, kind: subject.kind, namespace: subject.namespace, name: subject.name },
+    root: {
+      kind: root.kind,
+      namespace: root.namespace,
+      name: root.name,
+      probably: behind && root !== resource ? true : undefined,
+    },
     since: since && Math.abs(since) < 8e15 ? new Date(since).toISOString() : undefined,
     location: location && { file: location.file, line: location.line },
+    locations: places.length > 1 ? places.map(({ location: { file, line } }) => ({ file, line })) : undefined,
   };
 }
 
@@ -37,7 +51,7 @@ export function toProgress(snapshot: Snapshot, { objects, hide = [] }: ResultOpt
       name,
       state,
       summary,
-      causes: causes.map((cause) => resultCause(cause, resource)),
+      causes: causes.map((cause) => resultCause(cause, resource, snapshot)),
       notes,
     };
     return objects && object ? { ...own, object: hide.reduce<unknown>(without, object) as KubeObject } : own;

@@ -1,60 +1,143 @@
-import { sameness } from '../diagnosis/cause.ts';
+import { hasType, type Cause } from '../diagnosis/cause.ts';
+import { likeness } from '../diagnosis/identity.ts';
+import { mostTelling } from '../diagnosis/logs/telling-lines.ts';
+import type { Location } from '../input/outline.ts';
 import type { State } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
 import { firstFew, sentence } from '../text/words.ts';
-import type { Resource, Snapshot } from '../wait/snapshot.ts';
+import type { LocatedCause, Resource, Snapshot } from '../wait/snapshot.ts';
+import { describeCause } from './causes/describe.ts';
 import { causeLine } from './causes/line.ts';
-import { connectionLine, headline, holdLine, nameOf, notReady } from './wording.ts';
+import { rootOfCause, roots, type HeldUp, type Root } from './roots.ts';
+import { connectionLine, headline, holdLine, nameOf } from './wording.ts';
 
 /** Colours a part of the report. */
 export type Paint = (role: State | 'faint' | 'strong', text: string) => string;
 
 const plain: Paint = (_, text) => text;
 const width = 100;
+const height = 15;
+const mostCauses = 10;
 /** Up to this many resources with the same causes are each shown with their own. */
 const mostRepeated = 3;
 
-/** Resources with the same causes, so that a thousand Pods that fail in one way take one entry. */
-function grouped(resources: Resource[]): Resource[][] {
-  const groups = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    const { kind, state, name, causes, location } = resource;
-    const key = [kind, state, location && name, ...causes.map((cause) => sameness(cause, name))].join('\n');
-    const group = groups.get(key);
-    if (group) group.push(resource);
-    else groups.set(key, [resource]);
-  }
-  return [...groups.values()].flatMap((group) => (group.length > mostRepeated ? [group] : group.map((each) => [each])));
+/** One or more resources that read the same, and what they hold up. */
+interface Entry {
+  alike: Resource[];
+  heldUp: HeldUp[];
 }
 
-function wrapped(words: string[], indent: string): string[] {
-  const lines = [indent];
+interface Style {
+  snapshot: Snapshot;
+  paint: Paint;
+  /** How many lines of each log to quote. */
+  logLines: number;
+}
+
+const look = ({ kind, state, name, causes, location }: Resource) =>
+  [kind, state, location && name, ...causes.map(likeness)].join('\n');
+
+/** A thousand Pods that fail in one way take one entry. */
+function entriesOf(all: Root[]): Entry[] {
+  const groups = new Map<string, Root[]>();
+  for (const root of all) {
+    const key = look(root.resource);
+    if (groups.has(key)) groups.get(key)!.push(root);
+    else groups.set(key, [root]);
+  }
+  return [...groups].flatMap(([key, group]) => {
+    const held = group.flatMap(({ heldUp }) => heldUp);
+    const twins = new Set(held.filter(({ resource }) => look(resource) === key));
+    const alike = [...group, ...twins].map(({ resource }) => resource);
+    return alike.length > mostRepeated
+      ? { alike, heldUp: held.filter((each) => !twins.has(each)) }
+      : group.map(({ resource, heldUp }) => ({ alike: [resource], heldUp }));
+  });
+}
+
+function wrapped(words: string[], start: string): string[] {
+  const lines = [start];
   for (const [index, word] of words.entries()) {
-    if (index > 0 && lines.at(-1)!.length + word.length > width) lines.push(indent);
+    if (index > 0 && lines.at(-1)!.length + word.length > width) lines.push('    ');
     lines[lines.length - 1] += `${word}${index < words.length - 1 ? ', ' : ''}`;
   }
   return lines.map((line) => line.trimEnd());
 }
 
-function entry(group: Resource[], snapshot: Snapshot, paint: Paint): string[] {
-  const first = group.find(({ causes }) => causes.some(({ logs }) => logs)) ?? group[0]!;
-  const { state, kind, summary, causes } = first;
-  const name = group.length > 1 ? printable(`${group.length} × ${kind}`) : nameOf(first, snapshot);
-  const location = causes[0]?.location ?? first.location;
-  const place = (at = location) => (at ? `  ${paint('faint', printable(`${at.file}:${at.line}`))}` : '');
+const placeText = (at: Location | undefined) => (at ? printable(`${at.file}:${at.line}`) : '');
+
+const place = (at: Location | undefined, { paint }: Style) => (at ? `  ${paint('faint', placeText(at))}` : '');
+
+function logLines({ logs = [], isLogTail }: Cause, { paint, logLines }: Style): string[] {
+  const quoted = isLogTail || logs.length <= logLines ? logs : mostTelling(logs, logLines);
+  return quoted.map((line) => paint('faint', `  | ${printable(line)}`));
+}
+
+function causeLines(cause: LocatedCause, shown: Location | undefined, style: Style, owner = ''): string[] {
+  const { snapshot } = style;
+  const { behind, places } = cause;
+  const own = places[0]?.location;
+  const lines = [
+    `  ${owner}${causeLine(cause, snapshot.clusterTime)}${placeText(own) === placeText(shown) ? '' : place(own, style)}`,
+    ...logLines(cause, style),
+  ];
+  return behind && !rootOfCause(cause, snapshot)
+    ? [...lines, `  ${causeLine(behind, snapshot.clusterTime)}`, ...logLines(behind, style)]
+    : lines;
+}
+
+function heldUpLines({ alike, heldUp }: Entry, style: Style): string[] {
+  if (heldUp.length === 0) return [];
+  const { snapshot } = style;
+  const told = new Set(alike[0]!.causes.flatMap(({ places }) => places.map(({ location }) => placeText(location))));
+  const names = heldUp.map(({ resource, causes }) => {
+    // Another file with the same mistake needs mending too.
+    const shared = resource.causes.filter((cause) => !causes.includes(cause));
+    const at = placeText(shared.find(({ places }) => places.length > 0)?.location);
+    return nameOf(resource, snapshot) + (at && !told.has(at) ? ` (${at})` : '');
+  });
   return [
-    `${paint(state, state)}  ${paint('strong', name)}  ${printable(summary)}${place()}`,
-    ...causes.flatMap((cause) => [
-      `  ${causeLine(cause, snapshot.clusterTime)}${cause.location?.line === location?.line ? '' : place(cause.location)}`,
-      ...(cause.logs ?? []).map((line) => paint('faint', `  | ${printable(line)}`)),
-    ]),
-    ...(group.length > 1
+    ...wrapped(names, '  also holds up '),
+    ...heldUp.flatMap(({ resource, causes }) =>
+      causes.flatMap((cause) => causeLines(cause, undefined, style, `${nameOf(resource, snapshot)}: `)),
+    ),
+  ];
+}
+
+function entryLines(entry: Entry, style: Style): string[] {
+  const { snapshot, paint } = style;
+  const { alike } = entry;
+  const first = alike[0]!;
+  const { state, kind, summary } = first;
+  const name = alike.length > 1 ? printable(`${alike.length} × ${kind}`) : nameOf(first, snapshot);
+  const location = first.causes[0]?.location ?? first.location;
+  // A guess whose root has an entry of its own takes no line.
+  const guess = first.causes.find((cause) => hasType(cause, 'ProbablyHeldUp') && rootOfCause(cause, snapshot));
+  const causes = first.causes.filter((cause) => cause !== guess);
+  const gist = printable(guess ? `${summary}, ${describeCause(guess).message}` : summary);
+  return [
+    `${paint(state, state)}  ${paint('strong', name)}  ${gist}${place(location, style)}`,
+    ...causes.slice(0, mostCauses).flatMap((cause) => causeLines(cause, location, style)),
+    ...(causes.length > mostCauses ? [`  and ${causes.length - mostCauses} more causes`] : []),
+    ...(alike.length > 1
       ? wrapped(
-          group.map((each) => nameOf(each, snapshot)),
+          alike.map((each) => nameOf(each, snapshot)),
           '    ',
         )
       : []),
+    ...heldUpLines(entry, style),
   ];
+}
+
+/** Quotes less of each log if that makes the entries fit in `room` lines. No cause is left out to that end. */
+function fitted(snapshot: Snapshot, paint: Paint, room: number): string[] {
+  const entries = entriesOf(roots(snapshot));
+  const quoting = (logLines: number) => entries.flatMap((entry) => entryLines(entry, { snapshot, paint, logLines }));
+  for (const logLines of entries.length < room ? [Infinity, 4, 3, 2, 1] : []) {
+    const lines = quoting(logLines);
+    if (lines.length <= room) return lines;
+  }
+  return quoting(3);
 }
 
 function noteLines(snapshot: Snapshot): string[] {
@@ -75,8 +158,8 @@ export function textReport(snapshot: Snapshot, paint = plain): string {
   const head = [paint('strong', headline(snapshot)), trouble, outcome === 'ready' ? '' : holdLine(snapshot)].filter(
     Boolean,
   );
-  const entries = grouped(notReady(snapshot)).flatMap((group) => entry(group, snapshot, paint));
   const notes = noteLines(snapshot).map((note) => `${paint('faint', 'note')}  ${note}`);
+  const entries = fitted(snapshot, paint, height - head.length - 1 - (notes.length > 0 ? notes.length + 1 : 0));
   return [head, entries, notes]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

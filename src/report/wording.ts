@@ -26,14 +26,17 @@ export function connectionLine({ connection, startedAt, elapsedMs }: Snapshot, n
   );
 }
 
+/** What a resource is once it meets the goal. */
+export const metWord = ({ goal }: Pick<Snapshot, 'goal'>) => (goal === 'delete' ? 'deleted' : 'ready');
+
 /** `Timed out after 1m`, `Waiting` */
-export function outcomeWords({ mode, outcome, elapsedMs, timeoutMs, error }: Snapshot): string {
+export function outcomeWords({ mode, outcome, elapsedMs, timeoutMs, error, goal }: Snapshot): string {
   const isSingleCheck = mode === 'query' || mode === 'inspect' || timeoutMs === 0;
   const after = isSingleCheck ? '' : ` after ${duration(outcome === 'timeout' ? (timeoutMs ?? elapsedMs) : elapsedMs)}`;
   if (!outcome) return mode === 'monitor' ? 'Monitoring' : 'Waiting';
-  if (outcome === 'timeout') return isSingleCheck ? 'Not ready' : `Timed out${after}`;
+  if (outcome === 'timeout') return isSingleCheck ? `Not ${metWord({ goal })}` : `Timed out${after}`;
   if (outcome === 'error') return error?.isBadInput ? 'Bad input' : `No answer from the cluster${after}`;
-  return { ready: 'Ready', failed: 'Failed', cancelled: 'Cancelled' }[outcome] + after;
+  return { ready: goal === 'delete' ? 'Deleted' : 'Ready', failed: 'Failed', cancelled: 'Cancelled' }[outcome] + after;
 }
 
 /** `Timed out after 1m: 3 of 5 ready in shop (context dev)` */
@@ -42,7 +45,7 @@ export function headline(snapshot: Snapshot): string {
   const count =
     total === 0
       ? 'nothing matches'
-      : `${ready} of ${total} ${connection.state === 'lost' ? 'last seen ready' : 'ready'}`;
+      : `${ready} of ${total} ${connection.state === 'lost' ? 'last seen ' : ''}${metWord(snapshot)}`;
   const tally = loaded ? `: ${count}${namespace ? ` in ${namespace}` : ''}` : '';
   return printable(`${outcomeWords(snapshot)}${tally}${context && ` (context ${context})`}`);
 }

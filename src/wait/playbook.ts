@@ -23,6 +23,6 @@ export function taskOptions({ waits, access, reading, notes }: TaskQuery, flags:
 /** A task that does not wait passes whatever it finds, provided that its kind exists. */
 export function hasPassed({ waits }: TaskQuery, { outcome, resources }: Snapshot): boolean {
   const hasLooked = outcome === 'timeout' || outcome === 'failed';
-  const isKnown = resources.every(({ causes }) => causes[0]?.reason !== 'UnknownKind');
+  const isKnown = resources.every(({ causes }) => causes[0]?.fact.type !== 'UnknownKind');
   return outcome === 'ready' || (!waits && hasLooked && isKnown);
 }

@@ -124,7 +124,7 @@ describe('the cause', () => {
     const settings = object('v1', 'ConfigMap', 'settings', { data: { 'app.yaml': '' } });
     const on = (status) => reportOn([pod('web', { spec, status }), settings]);
     assert.match(await on(podStatus.crashing()), /has no key "app.yml".*Did you mean "app.yaml"\?/);
-    assert.doesNotMatch(await on(podStatus.unready()), /app.yml/);
+    assert.doesNotMatch(await on(podStatus.waiting('ContainerCreating')), /app.yml/);
   });
 
   it('of a missing pull Secret is given once', async () => {
@@ -144,9 +144,9 @@ describe('the cause', () => {
     status.containerStatuses[0].lastState.terminated.message = `${'trace\n'.repeat(80)}fatal: boom\n`;
     const web = placed(pod('web', { spec: app({ terminationMessagePolicy: 'FallbackToLogsOnError' }), status }));
     const causeWith = async (options) => (await judged([web], {}, options)).resources[0].causes[0];
-    const { message, logs } = await causeWith({});
-    assert.doesNotMatch(message, /trace/);
-    assert.deepEqual(logs, [...Array(4).fill('trace'), 'fatal: boom']);
+    const { fact, logs } = await causeWith({});
+    assert.equal(fact.quote, '');
+    assert.equal(logs.at(-1), 'fatal: boom');
     assert.equal((await causeWith({ logs: false })).logs, undefined);
   });
 

@@ -3,3 +3,6 @@ export function tellingLines(lines: readonly string[], container: 'crashed' | 's
   void container;
   return lines.slice(-5);
 }
+
+/** The best `most` of the lines that `tellingLines` chose, in their order. */
+export const mostTelling = (quoted: readonly string[], most: number) => quoted.slice(-most);

@@ -24,3 +24,12 @@ export function causeLine(cause: Cause, clusterTime?: number): string {
     since && clusterTime ? ` (for ${duration(Math.max(1, Math.round((clusterTime - since) / 1000)) * 1000)})` : '';
   return printable(`${path && `${path}: `}${hint ? `${sentence(message + age)} ${hint}` : message + age}`);
 }
+
+/** The command that gives the whole log from which a cause quotes. */
+export function logsCommand({ container }: Cause): string | undefined {
+  if (!container) return undefined;
+  const { namespace, pod, name, previous } = container;
+  // Names from a dump may be anything, and the command is there to be pasted.
+  if (![namespace, pod, name].every((word) => /^[a-z0-9][\w.-]*$/i.test(word))) return undefined;
+  return `kubectl logs ${pod} -c ${name} -n ${namespace}${previous ? ' --previous' : ''}`;
+}

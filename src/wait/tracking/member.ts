@@ -1,12 +1,13 @@
 import { Need } from '../../cluster/store.ts';
 import type { Target } from '../../definition/targets.ts';
 import { diagnoseAbsence } from '../../diagnosis/absence.ts';
-import { remark, type Cause } from '../../diagnosis/cause.ts';
+import { causeOf, type Cause } from '../../diagnosis/cause.ts';
 import { remember, type Memory } from '../../readiness/memory.ts';
 import { applyRule } from '../../readiness/rules.ts';
 import { explain } from '../../diagnosis/explain.ts';
 import type { ResourceType } from '../../kubernetes/kinds.ts';
-import { controllerOf, groupKind, idOf, isTerminating, type KubeObject } from '../../kubernetes/object.ts';
+import { controllerOf, groupKind, groupOf, idOf, isTerminating, type KubeObject } from '../../kubernetes/object.ts';
+import { refTo } from '../../kubernetes/ref.ts';
 import { hideSecretValues } from '../../kubernetes/secrets.ts';
 import { isDecidedJob } from '../../readiness/job.ts';
 import { judge, wantsDeletion } from '../../readiness/judge.ts';
@@ -110,7 +111,7 @@ export class Member extends Cell {
     }
     if (isDeletion) return this.#show(undefined, ready(last ? 'deleted' : 'does not exist'));
     if (last && target.goals.failOn.some(({ type }) => type === 'delete')) {
-      return this.#show(undefined, failed('deleted'), [remark('FailOn', 'it meets failOn: delete')]);
+      return this.#show(undefined, failed('deleted'), [causeOf(refTo(last), { type: 'FailOnDelete' })]);
     }
     if (last && isDecidedJob(last) && !(isSet && this.board.settings.mode === 'monitor'))
       return this.#assessPresent(last, lookup);
@@ -119,7 +120,7 @@ export class Member extends Cell {
     const isAwaited =
       last?.kind === 'Pod' && controllerOf(last) && (this.#fate(last, lookup) === 'awaited' || lookup.pending);
     if (!isAwaited) return this.#set.release(this);
-    this.#show(undefined, terminating('deleted'), [remark('AwaitingReplacement', 'its owner has not replaced it yet')]);
+    this.#show(undefined, terminating('deleted'), [causeOf(refTo(last), { type: 'AwaitingReplacement' })]);
   }
 
   #fate(pod: KubeObject, lookup: StoreLookup) {
@@ -176,14 +177,11 @@ export class Member extends Cell {
     if (verdict.state === 'ready' && lookup.pending) {
       // The wait cannot pass while that read is under way, so what was last shown may stand.
       if (this.resource) return;
-      return this.#show(
-        object,
-        progressing('checking'),
-        [remark('Checking', 'what it depends on has not been read yet')],
-        { isProvisional: true },
-      );
+      return this.#show(object, progressing('checking'), [causeOf(refTo(object), { type: 'Checking' })], {
+        isProvisional: true,
+      });
     }
-    const { state, causes } = explain(
+    const { state, causes, recheckAt } = explain(
       object,
       verdict,
       goals,
@@ -205,6 +203,7 @@ export class Member extends Cell {
       },
       this.resource?.causes ?? [],
     );
+    if (recheckAt) standing.recheckAt = Math.min(recheckAt, standing.recheckAt ?? Infinity);
     const unread = [...(lookup.problems ?? []), ...(evidence.problems ?? [])].map(
       (problem) => `${problem}, so this is judged without them.`,
     );
@@ -239,7 +238,7 @@ export class Member extends Cell {
       notes,
       declared,
       location: source?.name,
-      ref: { group: '', kind: type.kind, namespace, name },
+      ref: { group: groupOf(type.apiVersion), kind: type.kind, namespace, name },
       object: object && !this.board.settings.revealSecrets ? hideSecretValues(object) : object,
     };
     this.publish(resource, standing);

@@ -1,7 +1,7 @@
 import { Need, type UnknownKind } from '../../cluster/store.ts';
 import type { Target } from '../../definition/targets.ts';
 import { diagnoseAbsence } from '../../diagnosis/absence.ts';
-import { remark, type Cause } from '../../diagnosis/cause.ts';
+import { causeOf, type Cause } from '../../diagnosis/cause.ts';
 import type { KindName, ResourceType } from '../../kubernetes/kinds.ts';
 import { groupKind } from '../../kubernetes/object.ts';
 import { allOf } from '../../kubernetes/selector.ts';
@@ -41,10 +41,11 @@ export class Vacancy extends Cell {
     const kind = includes ? 'all' : types.map((each) => each.kind).join(',');
     const noun = includes ? 'workload, Service, Ingress or claim' : kind;
     const namespace = type.namespaced ? this.#namespace : undefined;
+    const subject = { group: '', kind, namespace, name: name ?? selector ?? '' };
     const causes = hasPassedOver
-      ? [remark('NotInSnapshot', 'what matches now came after the start, and snapshot leaves it out')]
+      ? [causeOf(subject, { type: 'NotInSnapshot' })]
       : found > 0
-        ? [remark('TooFew', `${min} must match, and only ${found} ${found === 1 ? 'does' : 'do'}`)]
+        ? [causeOf(subject, { type: 'TooFew', min, found })]
         : diagnoseAbsence(
             { type, noun, namespace, name, selector, fieldSelector },
             new StoreLookup(this.board.store, this, Need.evidence),
@@ -64,9 +65,11 @@ export class Vacancy extends Cell {
     const own = { apiVersion, kind, namespace: this.#namespace };
     if (wantsDeletion(this.#target.goals) && !doubt)
       return this.#show({ ...own, state: 'ready', summary: 'its kind is gone' }, []);
-    const where = this.board.settings.mode === 'inspect' ? 'the dump holds' : 'the cluster serves';
-    const message = `${where} no kind "${kind}"${apiVersion && ` in ${apiVersion}`}`;
-    const cause = remark('UnknownKind', message, { hint: [hint, doubt].filter(Boolean).join(' ') || undefined });
+    const source = this.board.settings.mode === 'inspect' ? 'dump' : 'cluster';
+    const cause = causeOf(
+      { group: '', kind, name: '' },
+      { type: 'UnknownKind', kind, apiVersion, source, hint: [hint, doubt].filter(Boolean).join(' ') },
+    );
     this.#show(
       { ...own, state: 'missing', summary: 'unknown kind', lacking: this.#target.name === undefined ? 1 : undefined },
       [cause],

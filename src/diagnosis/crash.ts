@@ -1,0 +1,66 @@
+import type { Pod, Termination } from '../kubernetes/api.ts';
+import { count, text, time } from '../kubernetes/fields.ts';
+import type { PodContainer } from '../kubernetes/pod.ts';
+import { shortened } from '../text/words.ts';
+import { authorOf, containerPath, specField } from './author.ts';
+import { fault, type Cause, type Evidence } from './cause.ts';
+import { newestAbout, warningsOf, withoutWrapping } from './events.ts';
+import { whichContainer } from './image-pull.ts';
+import { containerWords, hasRun, kubeletWords, lastWordsAreLog, quotedLog } from './output.ts';
+import { actionOf, killingProbe, probeResult } from './probes.ts';
+
+/** The kubelet ends a container with SIGTERM, then SIGKILL. One that shuts down cleanly exits with 0. */
+export const mayBeKill = (code: number) => [0, 137, 143].includes(code);
+
+/** The field that names a program which the runtime could not start. */
+function commandFields(pod: Pod, container: PodContainer, said: string) {
+  const key = container.spec.command ? 'command' : 'args';
+  const program = text(container.spec[key]?.[0]);
+  return program && said.includes(program)
+    ? [specField(pod, [...containerPath(container), key, 0], program)]
+    : undefined;
+}
+
+function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidence: Evidence): Cause {
+  const { name, spec, status } = container;
+  const subject = authorOf(pod);
+  const field = (path: string[], value?: string) => [specField(pod, [...containerPath(container), ...path], value)];
+  const restarts = count(status.restartCount);
+  const isLooping = status.state?.waiting?.reason === 'CrashLoopBackOff' || restarts > 0;
+  const ending = {
+    ...whichContainer(container),
+    reason: isLooping ? 'CrashLoopBackOff' : text(end.reason) || 'Error',
+    restarts,
+  };
+  if (end.reason === 'OOMKilled') {
+    const limit = text(spec.resources?.limits?.memory) || undefined;
+    const fields = limit ? field(['resources', 'limits', 'memory'], limit) : undefined;
+    return fault(subject, { type: 'OutOfMemory', ...ending, reason: 'OOMKilled', limit }, { fields });
+  }
+  const message = lastWordsAreLog(container, end) ? '' : text(end.message).trim();
+  if (!hasRun(end)) {
+    const quote = withoutWrapping(kubeletWords(message, pod, evidence));
+    const fields = commandFields(pod, container, quote);
+    return fault(subject, { type: 'CannotStart', ...ending, reason: text(end.reason), quote }, { fields });
+  }
+  const code = count(end.exitCode);
+  const killer = mayBeKill(code) && killingProbe(pod, container, end, evidence);
+  if (killer) {
+    const { result, details } = probeResult(pod, container, killer.probe, killer.event, evidence);
+    return fault(subject, { type: 'KilledByProbe', ...ending, ...result, isInferred: killer.isInferred }, details);
+  }
+  const hook = spec.lifecycle?.postStart;
+  const since = time(end.startedAt);
+  if (mayBeKill(code) && newestAbout(name, warningsOf(pod, evidence.lookup), /^PostStartHook/, since)) {
+    const fact = { ...ending, reason: 'FailedPostStartHook', action: actionOf(hook, pod, evidence), quote: '' };
+    return fault(subject, { type: 'PostStartFailed', ...fact }, { fields: field(['lifecycle', 'postStart']) });
+  }
+  const quote = shortened(evidence.redactor.redact(containerWords(message, pod, evidence)), 300);
+  return fault(subject, { type: 'Exited', ...ending, code, quote });
+}
+
+/** Why a run of a container ended, with what it wrote. */
+export const crash = (pod: Pod, container: PodContainer, end: Termination, evidence: Evidence): Cause => ({
+  ...howItEnded(pod, container, end, evidence),
+  ...quotedLog(pod, container, end, evidence),
+});

@@ -1,0 +1,72 @@
+// The one way by which what a container wrote, or what may quote it, gets into a cause.
+import type { Pod, Termination } from '../kubernetes/api.ts';
+import { count, text } from '../kubernetes/fields.ts';
+import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
+import { podTemplateOf, type PodContainer } from '../kubernetes/pod.ts';
+import { ifFound } from '../kubernetes/read.ts';
+import { shortened } from '../text/words.ts';
+import type { Details, Evidence } from './cause.ts';
+import { tellingLines } from './logs/telling-lines.ts';
+import { screenFor } from './screen.ts';
+
+const longestLogLine = 300;
+
+function screenOf(holder: KubeObject, evidence: Evidence) {
+  const spec = podTemplateOf(holder)?.spec ?? (holder as Pod).spec;
+  return screenFor({ metadata: holder.metadata, spec }, evidence);
+}
+
+/** What the kubelet or the spec says of a Pod or a workload. It is empty while their Secrets are being read. */
+export const kubeletWords = (words: string, holder: KubeObject, evidence: Evidence) =>
+  words && screenOf(holder, evidence).masked(words);
+
+/** What a container wrote. It is also empty if a Secret whose value it may hold cannot be read. */
+export const containerWords = (words: string, holder: KubeObject, evidence: Evidence) =>
+  words && screenOf(holder, evidence).output(words);
+
+export const hasRun = ({ reason }: Termination) => reason !== 'StartError' && reason !== 'ContainerCannotRun';
+
+/** The kubelet can put the end of the log in the place of a termination message. */
+export const lastWordsAreLog = ({ spec }: PodContainer, end: Termination) =>
+  spec.terminationMessagePolicy === 'FallbackToLogsOnError' && hasRun(end) && Boolean(end.message);
+
+/** Equal for containers that are made alike and end alike, so that one log can speak for them all. */
+function failureKey(pod: Pod, { name, spec }: PodContainer, end: Termination | undefined, evidence: Evidence): string {
+  const { namespace, name: podName } = pod.metadata;
+  const maker = text(controllerOf(pod)?.uid) || JSON.stringify([spec.image, spec.command, spec.args, spec.env]);
+  return `${namespace} ${evidence.ownLogs ? podName : maker} ${name} ${end ? count(end.exitCode) : 'running'}`;
+}
+
+/** The lines to quote of the run that ended in `end`, or else of the one under way, and where they come from. */
+export function quotedLog(
+  pod: Pod,
+  container: PodContainer,
+  end: Termination | undefined,
+  evidence: Evidence,
+): Details {
+  const { name, status } = container;
+  const previous = end !== undefined && end !== status.state?.terminated;
+  const source = { namespace: pod.metadata.namespace ?? '', pod: pod.metadata.name, name, previous };
+  if (!evidence.logs || (end && !hasRun(end))) return { container: source };
+
+  const run = count(status.restartCount) - (end && status.state?.running ? 1 : 0);
+  const failure = failureKey(pod, container, end, evidence);
+  const lastWords = end && lastWordsAreLog(container, end) ? text(end.message).split(/\r?\n/) : undefined;
+  const log = ifFound(evidence.lookup.logs({ pod, container: name, previous, run, failure, isGrowing: !end }));
+  const lines = log?.lines.length ? log.lines : (lastWords ?? []);
+  if (lines.length === 0 && !end?.message) return { container: source };
+
+  const screen = screenOf(pod, evidence);
+  const cleared = lines.map((line) => screen.output(line)).filter((line) => line.trim());
+  const { logLines } = evidence;
+  const chosen =
+    logLines === undefined
+      ? tellingLines(cleared, end ? 'crashed' : 'stuck')
+      : cleared.slice(Math.max(0, cleared.length - logLines));
+  return {
+    container: { ...source, pod: log?.pod ?? source.pod },
+    logs: chosen.length > 0 ? chosen.map((line) => shortened(line, longestLogLine)) : undefined,
+    isLogTail: logLines === undefined ? undefined : true,
+    unreadSecret: screen.unreadSecret,
+  };
+}

@@ -1,0 +1,131 @@
+import type { Action, ContainerFact, FactOf } from '../../diagnosis/facts.ts';
+import { listed } from '../../text/words.ts';
+import { didYouMean, saying, type FactWords } from './diagnosed.ts';
+
+const nouns = { app: 'container', init: 'init container', sidecar: 'sidecar' };
+
+const who = ({ role, container }: ContainerFact) => `${nouns[role]} "${container}"`;
+
+const again = ({ restarts }: { restarts: number }) =>
+  restarts ? `, restarted ${restarts === 1 ? 'once' : `${restarts} times`}` : '';
+
+function doing(action: Action | undefined): string {
+  if (!action) return '';
+  if (action.by === 'http') return ` (GET ${action.path} on port ${action.port})`;
+  if (action.by === 'exec') return action.command && ` (${action.command})`;
+  return ` (${action.by === 'grpc' ? 'gRPC' : 'TCP'} port ${action.port})`;
+}
+
+type Probing = FactOf<'ProbeNotPassed' | 'KilledByProbe'>;
+
+const itsProbe = ({ probe, action, quote }: Probing) => `its ${probe} probe${doing(action)}${saying(quote)}`;
+
+const otherPorts = ({ declaredPorts }: Probing) =>
+  declaredPorts && `No container declares that port; this one declares ${listed(declaredPorts)}.`;
+
+const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** The registry and the folders of an image rarely tell it from another. */
+const shortImage = (image: string) => image.slice(image.lastIndexOf('/') + 1);
+
+function pullTitle({ reason, quote }: FactOf<'PullFailed'>): string {
+  if (reason === 'InvalidImageName') return 'Bad image name';
+  if (/denied|unauthorized|forbidden|authenticat|authoriz/i.test(quote)) return 'Image pull denied';
+  return /not found|manifest unknown/i.test(quote) ? 'Image not found' : 'Cannot pull image';
+}
+
+const exitHints: Record<number, string> = {
+  126: 'That code means that a command could not be run.',
+  127: 'That code means that a command was not found.',
+  132: 'That is an illegal instruction (SIGILL): the program may be built for another CPU.',
+  137: 'It was killed (SIGKILL).',
+  139: 'That is a segmentation fault (SIGSEGV).',
+};
+
+export const containerWords: FactWords<ContainerFact> = {
+  PullFailed: (fact) => ({
+    reason: fact.reason,
+    title: `${pullTitle(fact)}: ${shortImage(fact.image)}`,
+    message: `${fact.volume ? `volume "${fact.volume}"` : who(fact)} cannot pull image "${fact.image}"${saying(fact.quote)}`,
+  }),
+  Pulling: (fact) => ({
+    title: `Pulling image: ${shortImage(fact.image)}`,
+    message: `${who(fact)} is still pulling image "${fact.image}"`,
+  }),
+  CannotStart: (fact) => ({
+    reason: fact.reason,
+    title: `Cannot start: ${fact.quote || fact.container}`,
+    message: `${who(fact)} cannot start: ${fact.quote || fact.reason}${again(fact)}`,
+  }),
+  Retrying: (fact) => ({
+    title: `Retrying: ${fact.container}`,
+    message: `${who(fact)} lacked ${fact.key ? `key "${fact.key}" of ` : ''}${fact.lacked.kind} "${fact.lacked.name}", which is there now: the kubelet will try again`,
+  }),
+  Exited: (fact, { logs }) => ({
+    reason: fact.reason,
+    title: `${fact.code === 0 ? 'Exits' : 'Crashes'} with code ${fact.code}: ${fact.container}`,
+    message: `${who(fact)} exits with code ${fact.code}${fact.quote && ` (${fact.quote})`}${again(fact)}`,
+    hint:
+      fact.code === 0
+        ? 'It is expected to keep running; for a task, use a Job.'
+        : logs && fact.code < 128
+          ? undefined
+          : exitHints[fact.code],
+  }),
+  OutOfMemory: (fact) => ({
+    reason: fact.reason,
+    title: `Out of memory${fact.limit ? ` at ${fact.limit}` : ''}: ${fact.container}`,
+    message: `${who(fact)} is OOMKilled${fact.limit ? ` at its memory limit of ${fact.limit}` : ': it has no memory limit, so the node ran out'}${again(fact)}`,
+  }),
+  KilledByProbe: (fact) => ({
+    reason: fact.reason,
+    title: `Killed by ${fact.probe} probe: ${fact.container}`,
+    message: `${who(fact)} is ${fact.isInferred ? 'probably ' : ''}killed for failing ${itsProbe(fact)}${again(fact)}`,
+    hint: otherPorts(fact),
+  }),
+  PostStartFailed: (fact) => ({
+    reason: fact.reason,
+    title: `postStart hook fails: ${fact.container}`,
+    message: `${who(fact)} is killed because its postStart hook fails${doing(fact.action)}${saying(fact.quote)}${again(fact)}`,
+  }),
+  PostStartRunning: (fact) => ({
+    title: `postStart hook hangs: ${fact.container}`,
+    message: `${who(fact)} ${fact.isInferred ? 'probably waits' : 'waits'} for its postStart hook${doing(fact.action)}, which has not returned`,
+  }),
+  ProbeNotPassed: (fact) => ({
+    reason: fact.hasFailed ? 'Unhealthy' : 'ContainersNotReady',
+    title: `${capital(fact.probe)} probe ${fact.hasFailed ? `fails: ${fact.quote || fact.container}` : `not passed: ${fact.container}`}`,
+    message: `${who(fact)} ${fact.hasFailed ? 'fails' : 'has not passed'} ${itsProbe(fact)}`,
+    hint: otherPorts(fact),
+  }),
+  ContainerNotReady: (fact) => ({
+    reason: 'ContainersNotReady',
+    title: `Not ready: ${fact.container}`,
+    message: `${who(fact)} is not ready`,
+  }),
+  NodeRestarted: (fact) => ({
+    title: `Lost by its node: ${fact.container}`,
+    message: `${who(fact)} was lost by its node, as when a node restarts`,
+  }),
+  StillRunning: (fact) => ({
+    reason: fact.role === 'init' ? 'Initializing' : 'Running',
+    title: `${fact.role === 'init' ? 'Init still' : 'Still'} running: ${fact.container}`,
+    message: `${who(fact)} is still running`,
+  }),
+  HoldsPodOpen: (fact) => ({
+    title: `Keeps the Pod open: ${fact.container}`,
+    message: `${who(fact)} still runs after ${listed(fact.finished.map((name) => `"${name}"`))} ended, so the Pod cannot finish`,
+    hint: 'If it is a sidecar, move it to initContainers with restartPolicy: Always.',
+  }),
+  MemoryInMillibytes: (fact, { suggestion }) => ({
+    reason: 'MemoryLimitTooLow',
+    title: `Memory limit too low: ${fact.limit}`,
+    message: `${who(fact)} has a memory limit of ${fact.limit}, and "m" means thousandths of a byte`,
+    hint: didYouMean(suggestion),
+  }),
+  ProbePortNotFound: (fact, { suggestion }) => ({
+    title: `Probe port not found: ${fact.port}`,
+    message: `${who(fact)} has no port named "${fact.port}", which its ${fact.probe} probe uses`,
+    hint: didYouMean(suggestion),
+  }),
+};
