@@ -28,7 +28,15 @@ export interface ConditionGoal {
 
 export type Goal = { type: 'ready' | 'create' | 'delete'; text: string } | ConditionGoal | Expression;
 
-export const readsStatus = (goal: Goal) => goal.type !== 'expression' || /\bstatus\b|\.\./.test(goal.text);
+/** Whether an expression reads the field at `path`, a part of it, or something that holds it. */
+const reads = ({ reads: paths }: Expression, ...path: string[]) =>
+  paths.some((steps) => {
+    const anyDepth = steps.indexOf('**');
+    const fixed = anyDepth < 0 ? steps : steps.slice(0, anyDepth);
+    return fixed.slice(0, path.length).every((step, index) => step === '*' || step === path[index]);
+  });
+
+export const readsStatus = (goal: Goal) => goal.type !== 'expression' || reads(goal, 'status');
 
 /** A goal in words that are safe to show: an expression on a Secret may spell out a value. */
 export const goalText = (goal: Goal, object: KubeObject) =>
@@ -52,8 +60,8 @@ function unmetCondition(object: KubeObject, goal: ConditionGoal): Verdict | unde
 }
 
 function unmetExpression(object: KubeObject, goal: Expression): Verdict | undefined {
-  const named = goal.text.includes('conditions')
-    ? conditionsOf(object).filter(({ type }) => goal.text.includes(type))
+  const named = reads(goal, 'status', 'conditions')
+    ? conditionsOf(object).filter(({ type }) => goal.literals.includes(type))
     : [];
   const old = named.map((condition) => outdated(object, condition.observedGeneration)).find(Boolean);
   if (old) return old;

@@ -82,6 +82,7 @@ describe('Services, Ingresses and claims', () => {
       /progressing.*no controller of class "nginx" has given it an address/s,
     );
     await s.api.setStatus(ingress, { loadBalancer: { ingress: [{ hostname: 'lb.example.com' }] } });
+    await s.create(service('web', {}));
     assert.equal((await s.run('status ing/public')).code, 0);
   });
 

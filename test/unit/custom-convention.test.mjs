@@ -25,6 +25,20 @@ const completionTime = '2025-01-01T00:00:00Z';
 describe('the conventions for custom resources', () => {
   const cases = {
     ready: [
+      [
+        'a true condition names a fault before its Ready',
+        having('Ready=True', 'ErrorPagesReady=True', 'ScalingReady=True'),
+      ],
+      ['such a condition stands alone', having('FailoverReady=True:PrimaryLost')],
+      ['it is Created and Ready', { phase: 'Created', ...having('Ready=True') }],
+      ['parts deep down are well', { ...having('Ready=True'), links: [{ tasks: [{ state: 'RUNNING' }] }] }],
+      ['a failure is in a history deep down', { ...having('Ready=True'), sync: { history: [{ state: 'Failed' }] } }],
+      [
+        'its last operation went well',
+        { ...having('Ready=True', 'LastAsyncOperation=True:Success'), lastOperation: { state: 'Succeeded' } },
+      ],
+      ['no upgrade can be looked up', having('Ready=True', 'UpgradeAvailable=False:CheckFailed')],
+      ['a backup is complete', { phase: 'Completed', completionTime }, { kind: 'Backup' }],
       ['Ready is true', having('Ready=True')],
       ['an optional part is false beside Ready', having('Ready=True', 'BackupReady=False', 'Active=False')],
       ['every part is true', having('DatabaseReady=True', 'example.com/Deployed=True', 'UpgradeAvailable=False')],
@@ -50,6 +64,7 @@ describe('the conventions for custom resources', () => {
       ['it was pending once', { phase: 'Ready', transitions: [{ phase: 'Pending' }] }],
     ],
     progressing: [
+      ['it is only Created', { phase: 'Created' }],
       ['there is no status', undefined],
       ['conditions are null', { conditions: null, observedGeneration: 2 }],
       ['Ready is false for a harmless reason', having('Ready=False:Creating')],
@@ -76,6 +91,12 @@ describe('the conventions for custom resources', () => {
       ['a managed resource is only synced', having('Synced=True'), { spec: { forProvider: {} } }],
     ],
     blocked: [
+      ['it has shut down', { phase: 'ShutdownComplete' }],
+      ['a part has failed deep down', { ...having('Ready=True'), links: [{ tasks: [{ state: 'FAILED' }] }] }],
+      ['an operation failed beside Ready', having('Ready=True', 'LastAsyncOperation=False:ApplyFailure')],
+      ['its last operation failed', { ...having('Ready=True'), lastOperation: { state: 'Failed' } }],
+      ['a backup on a schedule failed', { phase: 'Failed' }, { kind: 'Backup', spec: { schedule: '@daily' } }],
+      ['a backup is still finishing', { phase: 'FinalizingPartiallyFailed' }, { kind: 'Backup' }],
       ['it is suspended though Ready', having('Ready=True'), { spec: { suspend: true } }],
       ['an annotation pauses it', {}, { metadata: { name: 'w', annotations: { 'example.com/paused': 'true' } } }],
       ['Ready is false with an error that may be retried', having('Ready=False:InstallFailed', 'Reconciling=True')],
@@ -92,6 +113,9 @@ describe('the conventions for custom resources', () => {
       ['an error field is filled', { error: { message: 'disk full' } }],
     ],
     failed: [
+      ['a backup has partly failed', { phase: 'PartiallyFailed' }, { kind: 'Backup' }],
+      ['a restore was refused', { phase: 'FailedValidation' }, { kind: 'Restore' }],
+      ['a migration has ended in an error', { phase: 'Error', completionTime }, { kind: 'Migration' }],
       ['it is stalled', having('Ready=False', 'Stalled=True')],
       ['a run did not succeed', having('Succeeded=False'), run],
       ['a run ended in a failed phase', { phase: 'Failed', completionTime }, run],

@@ -180,3 +180,69 @@ describe('a Gateway API route', () => {
     assert.deepEqual(messages(verdict), ['Gateway shop/edge: ResolvedRefs=False (Gone)']);
   });
 });
+
+describe('an Argo CD Application', () => {
+  const well = { health: { status: 'Healthy' }, sync: { status: 'Synced' }, operationState: { phase: 'Succeeded' } };
+  const application = (changes) => judge('Application.argoproj.io', { ...well, ...changes });
+
+  it('is ready when Healthy and Synced, whatever it warns of', () => {
+    assert.equal(application({ conditions: [{ type: 'OrphanedResourceWarning', message: 'one' }] }).state, 'ready');
+  });
+
+  it('names what is out of sync, and what is not healthy', () => {
+    const resources = [
+      { kind: 'Service', name: 'web', status: 'OutOfSync' },
+      { kind: 'Deployment', name: 'web', status: 'Synced', health: { status: 'Degraded', message: 'too slow' } },
+    ];
+    assert.deepEqual(messages(application({ sync: { status: 'OutOfSync' }, resources })), [
+      'sync.status is OutOfSync: Service/web',
+    ]);
+    assert.match(
+      messages(application({ health: { status: 'Degraded' }, resources })).join(),
+      /Deployment\/web is Degraded: too slow/,
+    );
+  });
+
+  it('is blocked by an error condition or a failed sync, and waits for one that runs', () => {
+    assert.equal(application({ conditions: [{ type: 'ComparisonError', message: 'no chart' }] }).state, 'blocked');
+    assert.equal(application({ operationState: { phase: 'Running' } }).state, 'progressing');
+    const resources = [{ kind: 'Job', name: 'seed', hookPhase: 'Failed', message: 'backoff limit' }];
+    const verdict = application({
+      operationState: { phase: 'Failed', message: 'a task failed', syncResult: { resources } },
+    });
+    assert.equal(verdict.state, 'blocked');
+    assert.match(messages(verdict).join(), /a task failed.*Job\/seed is Failed: backoff limit/);
+  });
+});
+
+describe('a custom resource that is not ready', () => {
+  it('quotes each failing condition once, and none that is false when all is well', () => {
+    const conditions = [
+      ['Ready', 'NotReady', 'a part is down'],
+      ['CacheReady', 'NotReady', 'a part is down'],
+      ['DatabaseReady', 'Waiting', 'no primary'],
+      ['Credentials', 'SecretNotFound', 'no such Secret'],
+      ['Degraded', 'NoErrors', 'fine'],
+      ['BackupReady', 'Disabled', 'backups are off'],
+    ].map(([type, reason, message]) => ({ type, status: 'False', reason, message }));
+    const quoted = judge('Shop.example.com', { conditions }).findings.map(({ condition }) => condition);
+    assert.deepEqual(quoted, ['Ready', 'DatabaseReady', 'Credentials']);
+  });
+
+  it("names OLM's unmet requirements", () => {
+    const requirementStatus = [
+      {
+        kind: 'CustomResourceDefinition',
+        name: 'queues.example.com',
+        status: 'NotPresent',
+        message: 'CRD is not present',
+      },
+      { kind: 'ServiceAccount', name: 'operator', status: 'Present' },
+    ];
+    const verdict = judge('ClusterServiceVersion.operators.coreos.com', { phase: 'Pending', requirementStatus });
+    assert.deepEqual(messages(verdict), [
+      'phase is Pending',
+      'required CustomResourceDefinition "queues.example.com" is NotPresent: CRD is not present',
+    ]);
+  });
+});

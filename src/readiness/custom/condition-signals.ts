@@ -1,5 +1,6 @@
 import { conditionOf, conditionsOf, type Condition } from '../../kubernetes/conditions.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
+import type { Finding } from '../finding.ts';
 import { blocked, failed, label, outdated, progressing, quoted, ready, type Verdict } from '../verdict.ts';
 import { hasEnded, isRun, isUnderWay } from './runs.ts';
 import type { Signal } from './signals.ts';
@@ -38,9 +39,11 @@ function objection(object: KubeObject, condition: Condition): Signal {
     return name === 'progressing' && reason === 'fault' ? says(blocked, condition) : undefined;
   }
   if (name === 'stalled' || (name === 'failed' && hasEnded(object))) return says(failed, condition);
+  // The rest of a name such as ErrorPagesReady or ScalingReady only says what is ready.
+  if (/(?<!\bnot|\bpartially) ready$/.test(name)) return undefined;
   const tone = toneOf(name);
   if (tone === 'fault' || tone === 'paused') return says(blocked, condition);
-  if (name === 'not ready') return unmet(condition);
+  if (/\bnot ready$/.test(name)) return unmet(condition);
   // Operators that imitate a Deployment leave Progressing true, with a reason such as NewReplicaSetAvailable.
   if (name === 'progressing' && reason === 'good' && !step.test(wordsOf(condition.reason))) return undefined;
   return working.test(name) ? says(progressing, condition) : undefined;
@@ -76,11 +79,33 @@ function required(conditions: Condition[]): Condition[] {
   return named(part).filter((condition) => !lookalike.test(nameOf(condition)) && !isLeftBehind(nameOf(condition)));
 }
 
+/** Types that report on the controller's last attempt to bring about the spec. Ready may be about what ran before it. */
+const operation =
+  /\b(?:operation|apply|applied|reconcil\w+|released?|(?:upgrad|updat)ed?|install(?:ed)?|deploy(?:ed)?|sync)\b/;
+
 /** For types that say nothing by themselves, such as `Irreconcilable`, where no condition speaks for the whole. */
 function suspicion(condition: Condition, all: Condition[]): Signal {
-  if (toneOf(condition.reason) !== 'fault' || condition.status === 'Unknown' || toneOf(nameOf(condition))) return;
+  const name = nameOf(condition);
+  if (toneOf(condition.reason) !== 'fault' || condition.status === 'Unknown') return undefined;
+  if (condition.status === 'True' && /\bready$/.test(name)) return undefined;
+  const isFailedOperation = condition.status === 'False' && operation.test(name) && (toneOf(name) ?? 'good') === 'good';
+  if (isFailedOperation && !lookalike.test(name)) return says(blocked, condition);
   const isOutranked = all.some((other) => overall.test(nameOf(other)) || synonym.test(nameOf(other)));
-  return isOutranked ? undefined : says(blocked, condition);
+  return isOutranked || toneOf(name) ? undefined : says(blocked, condition);
+}
+
+/** The current conditions that are false and tell of a fault, or are false where true is good. They explain, and never decide. */
+export function failingConditions(object: KubeObject): Finding[] {
+  const isFailing = (condition: Condition) => {
+    const name = nameOf(condition);
+    const tone = toneOf(name);
+    if (condition.status !== 'False' || tone === 'fault' || tone === 'paused' || lookalike.test(name)) return false;
+    const isOptional = /\b(?:disabled|not (?:configured|enabled|required|needed))\b/.test(wordsOf(condition.reason));
+    return toneOf(condition.reason) === 'fault' || (part.test(name) && condition.message !== '' && !isOptional);
+  };
+  return conditionsOf(object)
+    .filter((condition) => isFailing(condition) && !outdated(object, condition.observedGeneration))
+    .map(quoted);
 }
 
 /** What the conditions say, and whether any that were read describe an older generation. */

@@ -4,7 +4,8 @@ import { byConditions, willBe } from '../by-conditions.ts';
 import { outdated, type Verdict } from '../verdict.ts';
 import { conditionSignals } from './condition-signals.ts';
 import { counts } from './count-signals.ts';
-import { errors, flags, parts, qualifiedStateWords, stateWords, suspension } from './field-signals.ts';
+import { errors, firstStep, flags, qualifiedStateWords, stateWords, suspension } from './field-signals.ts';
+import { parts } from './parts.ts';
 import { gravest, type Signal } from './signals.ts';
 import { unrecognised } from './unrecognised.ts';
 
@@ -20,7 +21,7 @@ export function statusSignal(object: KubeObject): Signal {
   // Plain fields carry no generation, and are as old as the conditions that were written with them.
   if (stale) return gravest(...signals);
   const plain = gravest(...signals, stateWords(object), flags(status)) ?? qualifiedStateWords(object);
-  return gravest(plain, counts(object), errors(status), parts(object));
+  return gravest(gravest(plain, counts(object)) ?? firstStep(object), errors(status), parts(object));
 }
 
 export function byConvention(object: KubeObject): Verdict {

@@ -1,17 +1,28 @@
-import { isRecord, items, record, text, texts } from '../../kubernetes/fields.ts';
+import { isRecord, record, text, texts } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { blocked, failed, progressing, ready, type Verdict } from '../verdict.ts';
-import { hasEnded, isRun, isUnderWay } from './runs.ts';
+import { isFinal, isUnderWay } from './runs.ts';
 import { gravest, pausedBy, type Signal } from './signals.ts';
-import { toneOf, wordsOf } from './words.ts';
+import { isBegun, toneOf, wordsOf } from './words.ts';
 
 type Fields = Record<string, unknown>;
 
 const firstText = (fields: Fields, names: string[]) => names.map((name) => text(fields[name])).find(Boolean);
 
+const firstLine = (value: unknown) => text(value).split('\n', 1)[0]!;
+
 /** A field in the controller's own words, with the explanation that stands beside it. */
 export function fieldSays(verdict: typeof blocked, field: string, value: string, siblings: Fields): Verdict {
-  const quote = firstText(siblings, ['message', `${field}Message`, `${field}Reason`, 'description']) ?? '';
+  const quote =
+    firstText(siblings, [
+      'message',
+      `${field}Message`,
+      `${field}Reason`,
+      'description',
+      'error',
+      'errorMessage',
+      'failureReason',
+    ]) ?? firstLine(siblings.trace);
   return verdict(`${field} ${value}`, { type: 'StatusField', field, value, reason: text(siblings.reason), quote });
 }
 
@@ -25,12 +36,12 @@ export function suspension({ metadata, spec, status }: KubeObject): Signal {
   return annotation && pausedBy('annotation', annotation[0]);
 }
 
-const stateField = /^(?:phase|state|status|health)$/;
+export const stateField = /^(?:phase|state|status|health)$/;
 
 function wordSignal(object: KubeObject, field: string, value: string, siblings: Fields): Signal {
   switch (toneOf(value)) {
     case 'fault':
-      return fieldSays(hasEnded(object) ? failed : blocked, field, value, siblings);
+      return fieldSays(isFinal(object, value) ? failed : blocked, field, value, siblings);
     case 'paused':
       return fieldSays(blocked, field, value, siblings);
     case 'busy':
@@ -55,36 +66,19 @@ function wordsIn(object: KubeObject, names: RegExp): Signal {
 
 export const stateWords = (object: KubeObject) => wordsIn(object, stateField);
 
+/** `phase: Created` is a start, which counts only where nothing else tells how the object stands. */
+export function firstStep({ kind, status }: KubeObject): Signal {
+  const [field, value] =
+    Object.entries(record(status)).find(([name, word]) => stateField.test(name) && isBegun(text(word))) ?? [];
+  if (field === undefined) return undefined;
+  // To be created is all that a snapshot has to do.
+  const isDone = kind.endsWith('Snapshot') && wordsOf(text(value)) === 'created';
+  return isDone ? ready(`${field} ${text(value)}`) : fieldSays(progressing, field, text(value), record(status));
+}
+
 /** A field such as `databaseStatus` may be about a side matter, so it is a last resort. */
 export const qualifiedStateWords = (object: KubeObject) =>
   wordsIn(object, /^(?!last|prev|desired|target).+(?:Phase|State|Status|Health)$/);
-
-/** Lists of what happened before, where a failure stays after it is mended. */
-const log = /conditions|history|transition|phases|last|previous|recent|events|revisions|attempts|runs|jobs|backups/i;
-
-const unfinished = /^(?:pending|progressing|provisioning|initializing|creating)$/i;
-
-/** Members or components, with a state each. They can hold the whole back, but never vouch for it. */
-export function parts(object: KubeObject): Signal {
-  // A run may succeed in spite of a failed step.
-  if (isRun(object)) return undefined;
-  const read = (path: string, part: Fields) =>
-    Object.keys(part).map((field) => {
-      const value = stateField.test(field) ? text(part[field]) : '';
-      // Not any word in -ing: a healthy member may be streaming or replicating.
-      const verdict = toneOf(value) === 'fault' ? blocked : unfinished.test(value) && progressing;
-      return verdict ? fieldSays(verdict, `${path}.${field}`, value, part) : undefined;
-    });
-  const readAll = (name: string, value: unknown) =>
-    isRecord(value)
-      ? read(name, value)
-      : items(value).map((part, index) => gravest(...read(`${name}[${text(part.name) || index}]`, part)));
-  return gravest(
-    ...Object.entries(record(object.status)).flatMap(([name, value]) =>
-      log.test(name) || stateField.test(name) ? [] : readAll(name, value),
-    ),
-  );
-}
 
 /** `ready: true` */
 export function flags(status: Fields): Signal {
@@ -103,5 +97,7 @@ export function errors(status: Fields): Signal {
     const message = typeof value === 'string' ? value : text(record(value).message) || texts(value).join('; ');
     return message ? blocked('reports an error', { type: 'StatusError', field, quote: message }) : undefined;
   };
-  return gravest(...['error', 'errors', 'errorMessage', 'failureMessage', 'failureReason'].map(read));
+  return gravest(
+    ...['error', 'errors', 'errorMessage', 'failureMessage', 'failureReason', 'validationErrors'].map(read),
+  );
 }

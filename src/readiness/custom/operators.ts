@@ -1,7 +1,7 @@
 import { conditionOf } from '../../kubernetes/conditions.ts';
 import { count, items, record, text } from '../../kubernetes/fields.ts';
 import { byConditions, mustBe } from '../by-conditions.ts';
-import { blocked, failed, progressing, quoted, ready } from '../verdict.ts';
+import { blocked, progressing, ready } from '../verdict.ts';
 import { blockedIf, conditionSignals } from './condition-signals.ts';
 import { alsoNeeds, byConvention } from './convention.ts';
 import { tally } from './count-signals.ts';
@@ -13,38 +13,6 @@ export const exists: CustomRule = () => ready('exists');
 /** For a kind that needs no status, though a controller may write one to complain. */
 export const existsUnlessFaulted: CustomRule = (object) =>
   gravest(exists(object), ...conditionSignals(object).signals.filter(({ state }) => state === 'blocked'));
-
-/** Argo's runs: a phase other than success or work under way is never left again. */
-export const argoRun: CustomRule = (object) => {
-  const status = record(object.status);
-  const phase = text(status.phase);
-  if (!phase) return noStatus();
-  if (phase === 'Succeeded' || phase === 'Successful') return ready(phase);
-  if (['Failed', 'Error', 'Inconclusive'].includes(phase)) return fieldSays(failed, 'phase', phase, status);
-  return gravest(fieldSays(progressing, 'phase', phase, status), suspension(object));
-};
-
-export const argoRollout: CustomRule = (object) => {
-  const status = record(object.status);
-  // With a workloadRef the template is in a Deployment, whose edits do not raise this object's generation.
-  const workload = count(record(object.metadata.annotations)['rollout.argoproj.io/workload-generation']);
-  const observed = count(status.workloadObservedGeneration);
-  if (observed < workload) {
-    return progressing('workload change not seen yet', {
-      type: 'GenerationNotObserved',
-      generation: workload,
-      observed,
-      ofWorkload: true,
-    });
-  }
-  // The phase sums up the conditions, some of which stay false on a healthy Rollout.
-  if (status.phase === 'Healthy') return gravest(ready('phase Healthy'), suspension(object));
-  const verdict = byConvention(object);
-  const old = count(status.replicas) - count(status.updatedReplicas);
-  return verdict.state === 'ready' && old > 0
-    ? tally(count(status.updatedReplicas), count(status.replicas), 'updated')
-    : verdict;
-};
 
 /** Ceph's own health is apart from the operator's phase. */
 export const cephCluster: CustomRule = (object) => {
@@ -105,26 +73,6 @@ export const openTelemetryCollector: CustomRule = (object) => {
   if (record(object.spec).mode === 'sidecar') return exists(object);
   const [, have, desired] = /^(\d+)\/(\d+)$/.exec(text(record(status.scale).statusReplicas)) ?? [];
   return have === undefined ? byConvention(object) : tally(count(have), count(desired), 'ready');
-};
-
-export const olmSubscription: CustomRule = (object) => {
-  const status = record(object.status);
-  const state = text(status.state);
-  const faults = ['ResolutionFailed', 'InstallPlanFailed', 'BundleUnpackFailed'].map((type) =>
-    blockedIf(object, type, 'True'),
-  );
-  const installed = text(status.installedCSV);
-  // A used install plan may be pruned, and an unrelated catalog may be down: neither undoes the installation.
-  if (installed && state === 'AtLatestKnown') return gravest(ready(`${installed} installed`), ...faults);
-  const plan = conditionOf(object, 'InstallPlanPending');
-  if (plan?.status === 'True' && plan.reason === 'RequiresApproval') {
-    const approval = installed
-      ? ready(`${installed} installed`, `An upgrade to ${text(status.currentCSV)} awaits approval.`)
-      : blocked('awaits approval', quoted(plan));
-    return gravest(approval, ...faults);
-  }
-  const waiting = state ? fieldSays(progressing, 'state', state, status) : noStatus('installation');
-  return gravest(waiting, ...conditionSignals(object).signals);
 };
 
 export const needs =

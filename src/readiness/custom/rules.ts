@@ -1,4 +1,6 @@
+import * as argo from './argo.ts';
 import { gateway, gatewayClass, gatewayGroup, gatewayPolicy, gatewayRoute } from './gateway.ts';
+import { clusterServiceVersion, olmSubscription } from './olm.ts';
 import * as openshift from './openshift.ts';
 import * as operators from './operators.ts';
 import type { CustomRule } from './signals.ts';
@@ -24,11 +26,12 @@ const byGroup: Record<string, Record<string, CustomRule>> = {
     ReferenceGrant: exists,
   },
   'argoproj.io': {
-    AnalysisRun: operators.argoRun,
-    Experiment: operators.argoRun,
-    Workflow: operators.argoRun,
+    Application: argo.argoApplication,
+    AnalysisRun: argo.argoRun,
+    Experiment: argo.argoRun,
+    Workflow: argo.argoRun,
     CronWorkflow: existsUnlessFaulted,
-    Rollout: operators.argoRollout,
+    Rollout: argo.argoRollout,
   },
   'ceph.rook.io': { CephCluster: operators.cephCluster },
   'cluster.x-k8s.io': { MachineHealthCheck: operators.machineHealthCheck },
@@ -36,7 +39,7 @@ const byGroup: Record<string, Record<string, CustomRule>> = {
   'flagger.app': { Canary: operators.flaggerCanary },
   'keda.sh': { ScaledObject: operators.kedaScaledObject },
   'opentelemetry.io': { OpenTelemetryCollector: operators.openTelemetryCollector },
-  'operators.coreos.com': { Subscription: operators.olmSubscription },
+  'operators.coreos.com': { Subscription: olmSubscription, ClusterServiceVersion: clusterServiceVersion },
   'pkg.crossplane.io': { Provider: crossplanePackage, Configuration: crossplanePackage, Function: crossplanePackage },
   'postgresql.cnpg.io': { Cluster: operators.cloudNativePgCluster },
   'rabbitmq.com': { RabbitmqCluster: needs('AllReplicasReady', 'ClusterAvailable') },

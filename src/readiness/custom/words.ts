@@ -15,7 +15,7 @@ const fault = anyOf(`
   stalled stuck blocked terminal aborted cancell?ed expired exceeded timeout timed_out
   rolled_back rollback_completed?`);
 
-const paused = anyOf('paused? suspend(?:ed)? stopped halted hibernat(?:ed|ion)');
+const paused = anyOf('paused? suspend(?:ed)? stopped halted hibernat(?:ed|ion) shut_?down powered_off');
 
 // Any verb in -ing is taken for work under way, since operators name their steps freely.
 const busy = anyOf(`
@@ -26,9 +26,15 @@ const busy = anyOf(`
 const good = anyOf(`
   ready available healthy ok green active running serving listening up online operational stable normal
   succe(?:ss|ssful|ssfully|eded) completed? done finished passed
-  synced synchroni[sz]ed reconciled applied deployed installed provisioned created configured established
+  synced synchroni[sz]ed reconciled applied deployed installed provisioned configured established
   bound connected valid accepted admitted programmed issued
   enabled updated attached published registered in_sync in_service`);
+
+/** Words that tell of a first step. Many operators go on from them, and some never do. */
+const begun = anyOf('created new submitted scheduled');
+
+/** Whether a phase says only that the object has been taken up, as `Created` does. */
+export const isBegun = (phrase: string) => toneOf(phrase) === undefined && begun.test(wordsOf(phrase));
 
 const tones = Object.entries({ fault, paused, busy, good }) as [Tone, RegExp][];
 

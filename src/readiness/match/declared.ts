@@ -1,5 +1,5 @@
 import { asAutoscalingV2 } from '../../kubernetes/autoscaler.ts';
-import type { FieldPath } from '../../kubernetes/field-path.ts';
+import { valueAt, type FieldPath } from '../../kubernetes/field-path.ts';
 import { record, text } from '../../kubernetes/fields.ts';
 import { isBuiltIn } from '../../kubernetes/kinds.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
@@ -34,6 +34,7 @@ function isNotTheFilesToSet(path: FieldPath, declared: KubeObject): boolean {
   if (name === 'caBundle' || name === 'creationTimestamp') return true;
   if (path[1] === 'volumeClaimTemplates') return /^(?:apiVersion|kind|status)$/.test(text(path[3]));
   if (path[1] === 'sessionAffinityConfig') return record(declared.spec).sessionAffinity !== 'ClientIP';
+  if (name === 'serviceAccount') return Boolean(valueAt(declared, [...path.slice(0, -1), 'serviceAccountName']));
   if (path[0] === 'rules') return Boolean(declared.aggregationRule);
   return false;
 }

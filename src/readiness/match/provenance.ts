@@ -66,13 +66,11 @@ function writersOf(path: FieldPath, managers: Manager[], declared: KubeObject, l
     stepsWritten(manager, declared, path) ||
     (path[0] === 'stringData' ? stepsWritten(manager, live, ['data', ...path.slice(1)]) : 0);
   const senders = managers.filter((manager) => steps(manager) === path.length);
-  // A map that has lost all its fields is noted just like one that is written as a whole.
-  const holdsSomething = (depth: number) =>
-    depth > 0 && Object.keys(valueAt(live, path.slice(0, depth)) ?? {}).length > 0;
-  return {
-    senders,
-    writers: managers.filter((manager) => senders.includes(manager) || holdsSomething(steps(manager))),
-  };
+  if (senders.length > 0) return { senders, writers: senders };
+  // A map that has lost all of a manager's fields is noted just like one that is written as a whole.
+  const isWrittenWhole = (holder: FieldPath) =>
+    Array.isArray(valueAt(live, holder)) || /(?:[sS]elector(?:Terms)?|Execution|Ref)$/.test(nameAt(holder));
+  return { senders, writers: managers.filter((manager) => isWrittenWhole(path.slice(0, steps(manager)))) };
 }
 
 function isAutoscaled(live: KubeObject, writers: Manager[], lookup: Lookup): boolean {
@@ -139,7 +137,7 @@ export function provenanceIn(
       return 'byOthers';
 
     if (!wasSent || (writers.length > 0 && !writers.some(keepsRecord)))
-      return withoutRecord(mismatch, live, isAbsent ? senders : writers, since, lookup);
+      return withoutRecord(mismatch, live, writers, since, lookup);
     if (!wasSent(path)) return 'notApplied';
     if (writers.length > 0) return 'byOthers';
     // Nobody is noted for a field that the server does not know, nor for one that has been removed since.

@@ -14,14 +14,14 @@ export function nameAt(path: FieldPath, up = 0): string {
 /** Whether the field is an entry of a map whose keys the user chooses. The server keeps such an entry as it is. */
 export const isMapEntry = (path: FieldPath) =>
   /^(?:labels|annotations|data|stringData|binaryData|matchLabels|nodeSelector|parameters)$/.test(nameAt(path, 1)) &&
-  nameAt(path) !== '';
+  nameAt(path) !== '' &&
+  !path.includes('openAPIV3Schema');
 
-/** Whether the field holds what the application is given to read: its configuration, variables and command line. */
-export const isPayload = (path: FieldPath) =>
-  /^(?:data|stringData|binaryData)$/.test(text(path[0])) ||
-  path.some((step) => /^(?:env|args|command)$/.test(text(step)));
+/** Whether the field holds a variable or an argument that the application is given. */
+const isArgument = (path: FieldPath) =>
+  /^(?:env|args|command)$/.test(nameAt(path, 1)) || (nameAt(path, 2) === 'env' && nameAt(path) === 'value');
 
-const isVerbatim = (path: FieldPath) => isMapEntry(path) || isPayload(path);
+const isVerbatim = (path: FieldPath) => isMapEntry(path) || isArgument(path);
 
 /** Fields whose zero means something else than their absence, so that the server stores it. */
 const keepsZero =
@@ -33,9 +33,9 @@ const defaultsZero =
 
 /** Whether `false`, `0` or an empty text in a file only leaves the field to the server. */
 function isUnset(declared: unknown, live: unknown, path: FieldPath, isBuiltIn: boolean): boolean {
-  if (declared || isMapEntry(path) || (isBuiltIn && keepsZero.test(nameAt(path)))) return false;
+  if (declared || (isBuiltIn && (isMapEntry(path) || keepsZero.test(nameAt(path))))) return false;
   if (live === undefined) return true;
-  return declared === '' ? !isPayload(path) : declared === 0 && defaultsZero.test(nameAt(path));
+  return declared === '' ? !isVerbatim(path) : declared === 0 && defaultsZero.test(nameAt(path));
 }
 
 export function isSameImage(declared: string, live: string): boolean {
@@ -46,7 +46,7 @@ export function isSameImage(declared: string, live: string): boolean {
 }
 
 const quantityMap =
-  /^(?:limits|requests|hard|capacity|max|min|default|defaultRequest|maxLimitRequestRatio|overhead|podFixed)$/;
+  /^(?:limits|requests|hard|capacity|max|min|default|defaultRequest|maxLimitRequestRatio|overhead|podFixed|target|resourceFieldRef|emptyDir)$/;
 
 function isSameQuantity(declared: string, live: string, path: FieldPath): boolean {
   const [one, other] = [parseQuantity(declared), parseQuantity(live)];
