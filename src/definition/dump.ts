@@ -19,11 +19,7 @@ const dumpLimit = (head: Buffer) =>
   /^[^\w#-]*[{[][\s\0{]*"/.test(head.toString('latin1', 0, 1024)) ? limits.jsonDumpBytes : limits.inputBytes;
 
 export function parseDump(source: string, file: string): KubeObject[] {
-  const values: unknown[] = [];
-  for (const { value } of entriesIn(readingOf(source, file, 'standard'))) {
-    if (values.push(value) > limits.objects)
-      throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
-  }
+  const values = Array.from(entriesIn(readingOf(source, file, 'standard')), ({ value }) => value);
   if (values.length === 0) throw new InputError(`${file} holds no Kubernetes object.`);
   return values.map((value, index) => {
     const { apiVersion, kind, metadata } = record(value);

@@ -1,6 +1,5 @@
 import { readingOf } from '../input/documents.ts';
 import { FileError, InputError } from '../input/error.ts';
-import { limits } from '../input/limits.ts';
 import { locator, type Location } from '../input/location.ts';
 import { valueAt } from '../kubernetes/field-path.ts';
 import { record, text } from '../kubernetes/fields.ts';
@@ -153,8 +152,7 @@ export function parseManifest(source: string, file: string, path?: string, { las
     if (template) declared.template = template.trim();
     if (path !== undefined)
       declared.source = sourceIn(placed(value, reopen, locate), document.at().line, document.at('metadata', 'name'));
-    if (manifest.resources.push(declared) > limits.objects)
-      throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+    manifest.resources.push(declared);
   }
   return manifest;
 }

@@ -1,5 +1,6 @@
 import { documentsAt, documentSpans, type Document, type DocumentSpan, type Reading } from '../input/documents.ts';
-import { FileError } from '../input/error.ts';
+import { FileError, InputError } from '../input/error.ts';
+import { limits } from '../input/limits.ts';
 import { locator, type Span } from '../input/location.ts';
 import { descend, type OutlineNode } from '../input/outline.ts';
 import { isRecord, record, text } from '../kubernetes/fields.ts';
@@ -119,6 +120,12 @@ export function* entriesIn(reading: Reading, { lastWins = false } = {}): Generat
     const problem = 'a second resource begins here, which would hide the first. Put a line of --- before it';
     throw new FileError(file, locator(source, '', file)(second), problem);
   }
-  for (const span of documentSpans(source))
-    for (const entry of entriesAt(reading, span, check)) yield { ...entry, comments: span.comments };
+  let count = 0;
+  for (const span of documentSpans(source)) {
+    for (const entry of entriesAt(reading, span, check)) {
+      if (++count > limits.objects)
+        throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+      yield { ...entry, comments: span.comments };
+    }
+  }
 }

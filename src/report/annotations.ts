@@ -1,4 +1,4 @@
-import type { Location } from '../input/outline.ts';
+import type { Location } from '../input/location.ts';
 import { printable } from '../text/printable.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { withoutCommands } from './build-log.ts';

@@ -1,7 +1,7 @@
 import { hasType, type Cause } from '../diagnosis/cause.ts';
 import { likeness } from '../diagnosis/identity.ts';
 import { mostTelling } from '../diagnosis/logs/telling-lines.ts';
-import type { Location } from '../input/outline.ts';
+import type { Location } from '../input/location.ts';
 import type { State } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
 import { firstFew, sentence } from '../text/words.ts';

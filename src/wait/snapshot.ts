@@ -4,7 +4,7 @@ import type { Declared } from '../definition/manifest.ts';
 import type { Field } from '../kubernetes/field-path.ts';
 import type { ObjectRef } from '../kubernetes/ref.ts';
 import type { Cause } from '../diagnosis/cause.ts';
-import type { Location } from '../input/outline.ts';
+import type { Location } from '../input/location.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import type { State } from '../readiness/state.ts';
 import type { Outcome } from '../report/result-format.ts';

@@ -59,7 +59,8 @@ function sourceOf(
   reader: ReturnType<typeof chartReader>,
 ): Source | undefined {
   const steps = template!.split('/').slice(1);
-  if (steps.includes('..')) return undefined;
+  // The name comes from the cluster, and must not lead out of the chart.
+  if (steps.some((step) => step === '..' || step.includes('\\'))) return undefined;
   const subchart = steps.slice(0, steps.indexOf('templates')).filter((_, index) => index % 2 === 1);
   const { file, documents = [] } = reader.template(join(chart.folder, ...steps)) ?? {};
   const document = bestFitting(documents, object);

@@ -29,7 +29,7 @@ export function readsOf(root: ASTNode): Path[] {
       const [macro, list, [variable, ...body]] = node.args;
       const path = pathOf(list, variables);
       const before = reads.length;
-      note(body, new Map(variables).set(String(variable!.args), path?.concat('*')));
+      note(body, new Map(variables).set(String(variable.args), path?.concat('*')));
       if (macro === 'filter') return path;
       if (path && reads.length === before) reads.push(path);
       return undefined;

@@ -130,7 +130,7 @@ function patch(layer: Kustomization, key: string, all: Lineage[], files: Kustomi
     const isFile = typeof path === 'string' && !path.includes('\n');
     for (const document of isFile ? files.documents(resolve(layer.folder, path)) : inlineDocuments(layer, inline)) {
       const { kind, metadata } = record(document.value);
-      const operations = Array.isArray(document.value) ? items(document.value) : undefined;
+      const operations = Array.isArray(document.value) ? document.value.map(record) : undefined;
       const setter = operations ? operationsSetter(document) : documentSetter(document, { isPatch: true });
       const isMeant = (lineage: Lineage) =>
         target

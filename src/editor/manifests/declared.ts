@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { Range, workspace, type Uri } from 'vscode';
 import { parseManifest, type Declared } from '../../definition/manifest.ts';
-import type { Location } from '../../input/outline.ts';
+import type { Location } from '../../input/location.ts';
 import { readText } from '../../input/text.ts';
 import { openDocument, type WaitRequest } from '../waits/request.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Diagnostic, DiagnosticSeverity, languages, Uri, workspace, type Disposable } from 'vscode';
 import type { Declared } from '../../definition/manifest.ts';
 import { describeCause } from '../../report/causes/describe.ts';
-import type { Location } from '../../input/outline.ts';
+import type { Location } from '../../input/location.ts';
 import { causeLine } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
 import { inertLines } from '../inert.ts';

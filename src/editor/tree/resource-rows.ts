@@ -1,6 +1,6 @@
 import { describeCause } from '../../report/causes/describe.ts';
 import { Uri, type Command } from 'vscode';
-import type { Location } from '../../input/outline.ts';
+import type { Location } from '../../input/location.ts';
 import { causeLine, pathOf } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
