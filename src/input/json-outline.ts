@@ -2,7 +2,7 @@
 import type { Span } from './location.ts';
 import type { OutlineNode } from './outline.ts';
 
-const quoted = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
+const quoted = String.raw`"[^]*?(?:(?<!\\)(?:\\\\)*"|$)`;
 const nextToken = new RegExp(String.raw`${quoted}|[^\s,:[\]{}]+|[[\]{}]`, 'g');
 const nextBracket = new RegExp(String.raw`${quoted}|[[\]{}]`, 'g');
 

@@ -9,13 +9,14 @@ export interface Repair {
   insert: string;
 }
 
-const doubleQuoted = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"`;
+const doubleQuoted = String.raw`"[^]*?(?<!\\)(?:\\\\)*"`;
 const singleQuoted = String.raw`'[^']*(?:''[^']*)*'`;
-const tagsAndAnchors = String.raw`(?:[!&]\S*[ \t]+)*`;
-const key = String.raw`(?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s"'[{#|>](?:[^\r\n#]|(?<!\s)#)*?)[ \t]*:(?:[ \t]+|$)`;
+const tagsAndAnchors = String.raw`(?:[!&]\S*[ \t]+){0,2}`;
+/** YAML allows a key 1,024 characters. */
+const key = String.raw`(?:"[^"\r\n]*"[ \t]*|'[^'\r\n]*'[ \t]*|[^\s"'[{#|>](?:[^\r\n#]|(?<!\s)#){0,1024}?):(?:[ \t]+|$)`;
 /** A line up to its value: its indentation and dashes, then its key. */
 const lineHead = new RegExp(String.raw`( *)((?:[-?:](?:[ \t]+|$))*)(${tagsAndAnchors}${key})?${tagsAndAnchors}`, 'my');
-const plain = String.raw`[^\s"'[\]{},:](?:[^\s[\]{},:]+|:(?![\s[\]{},])|[ \t]+(?![\s#]))*`;
+const plain = String.raw`[^\s"'[\]{},:].*?(?=[[\]{},]|:[\s[\]{},]|[ \t]#|(?!.))`;
 const flowToken = new RegExp(String.raw`${doubleQuoted}|${singleQuoted}|#.*|[!&]\w*|[[\]{},:]|\s+|${plain}`, 'y');
 const lineEnd = /\r\n?|\n|$/g;
 

@@ -61,6 +61,7 @@ kind: Component
 patches:
   - target: { kind: Deployment, name: w.* }
     patch: |-
+
       - op: add
         path: /spec/template/spec/containers/0/readinessProbe
         value:
@@ -175,7 +176,7 @@ describe('a kustomization', () => {
       'a component',
       'Deployment',
       container('app', 'readinessProbe', 'httpGet', 'path'),
-      'k8s/probes/kustomization.yaml:9 /helth',
+      'k8s/probes/kustomization.yaml:10 /helth',
     ],
     ['an inline patch', 'Deployment', [...pod, 'nodeSelector', 'disk'], 'k8s/prod/kustomization.yaml:26 sdd'],
     ['a whole mapping', 'Deployment', [...pod, 'nodeSelector'], 'k8s/prod/kustomization.yaml:25 nodeSelector'],

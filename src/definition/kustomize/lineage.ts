@@ -111,17 +111,17 @@ function inlineDocuments({ file }: Kustomization, patch: Placed): Placed[] {
   const written = text(patch.value);
   const place = patch.at();
   const documents = placedDocuments({ ...file, source: written, locate: locator(written, file.path, place.file) });
-  const firstLine = written.split('\n', 1)[0]!;
-  const margin = place.endColumn - 1 - firstLine.trimEnd().length;
-  const isBlock = place.column === 1 && margin >= 0;
-  const moved = ({ line, column, endColumn }: Location) => ({
-    ...place,
-    line: place.line + line - 1,
-    column: column + margin,
-    endColumn: endColumn + margin,
-  });
-  return documents.map((each) => ({ ...each, at: (...keys) => (isBlock ? moved(each.at(...keys)) : place) }));
+  function moved({ line, column, endColumn }: Location): Location {
+    const inFile = place.line + line - 1;
+    const [own, whole] = [lineAt(written, line), lineAt(file.source, inFile)];
+    const margin = whole.length - own.length;
+    const isBlock = place.column === 1 && whole.endsWith(own);
+    return isBlock ? { ...place, line: inFile, column: column + margin, endColumn: endColumn + margin } : place;
+  }
+  return documents.map((each) => ({ ...each, at: (...keys) => moved(each.at(...keys)) }));
 }
+
+const lineAt = (source: string, line: number) => source.split(/\r\n?|\n/, line)[line - 1] ?? '';
 
 function patch(layer: Kustomization, key: string, all: Lineage[], files: KustomizeFiles): void {
   for (const entry of itemsAt(layer.content, key)) {
