@@ -4,10 +4,11 @@ import { count, record, texts, time } from '../kubernetes/fields.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
 import { isKind, refTo } from '../kubernetes/ref.ts';
 import { consumersOf } from '../readiness/storage.ts';
-import { fault, remark, type Cause, type Diagnoser } from './cause.ts';
+import { fault, isBlocking, remark, type Cause, type Diagnoser } from './cause.ts';
 import { currentEvents, eventCause, eventMessage, warningsOf } from './events.ts';
 import { kubeletWords } from './output.ts';
 import { nodeTrouble } from './scheduling.ts';
+import { patienceMs, slowToStop } from './stuck.ts';
 
 const finalizersFinishWithinMs = 30_000;
 
@@ -37,5 +38,7 @@ export const diagnoseDeletion: Diagnoser<KubeObject> = (object, evidence) => {
     const quote = isPod ? kubeletWords(eventMessage(event), object, evidence) : eventMessage(event);
     if (quote) causes.push(eventCause(object, event, false, quote));
   }
-  return causes.length > 0 ? causes : [remark(subject, { type: 'Terminating', isPod }, { since })];
+  if (isPod && !causes.some(isBlocking)) causes.push(...slowToStop(object as Pod, since, evidence));
+  const recheckAt = isPod && now < since + patienceMs ? since + patienceMs : undefined;
+  return causes.length > 0 ? causes : [remark(subject, { type: 'Terminating', isPod }, { since, recheckAt })];
 };

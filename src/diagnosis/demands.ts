@@ -3,8 +3,10 @@ import type { Pod } from '../kubernetes/api.ts';
 import type { FieldPath } from '../kubernetes/field-path.ts';
 import { items, latest, record, text, texts } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
+import { claimNames } from '../kubernetes/pod.ts';
 import { parseQuantity } from '../kubernetes/quantity.ts';
 import { ifFound } from '../kubernetes/read.ts';
+import { requirementsOf, selectorText } from '../kubernetes/selector.ts';
 import { containerPath, specField } from './author.ts';
 import type { Details } from './cause.ts';
 import type { Demand } from './facts.ts';
@@ -91,12 +93,50 @@ function tolerationDemand({ spec }: Pod, lookup: Lookup): UnmetDemand[] {
   return taints.length > 0 ? [{ demand: { of: 'toleration', taints: [...new Set(taints)] } }] : [];
 }
 
+function hostPortDemand(pod: Pod): UnmetDemand[] {
+  const uses = declaredContainers(pod).flatMap((container) =>
+    items(container.spec.ports).flatMap(({ hostPort, containerPort }) => {
+      const path = [...containerPath(container), 'ports', { containerPort: text(containerPort) }, 'hostPort'];
+      return hostPort ? specField(pod, path, text(hostPort)) : [];
+    }),
+  );
+  return uses.length > 0 ? [{ demand: { of: 'hostPorts', ports: uses.map(({ value }) => value!) }, fields: uses }] : [];
+}
+
+function neighbourDemands(pod: Pod, rule: 'podAffinity' | 'podAntiAffinity'): UnmetDemand[] {
+  return items(pod.spec?.affinity?.[rule]?.[required]).map(({ labelSelector, topologyKey }, index) => ({
+    demand: {
+      of: 'neighbours',
+      selector: selectorText(requirementsOf(record(labelSelector))),
+      topologyKey: text(topologyKey),
+      isAvoided: rule === 'podAntiAffinity',
+    },
+    fields: [specField(pod, ['affinity', rule, required, index])],
+  }));
+}
+
+/** A volume that exists lies in one zone or on one node, and takes its Pod there. */
+function volumeDemands(pod: Pod, lookup: Lookup): UnmetDemand[] {
+  return claimNames(pod).flatMap((claim) => {
+    const name = text(ifFound(lookup.get('PersistentVolumeClaim', pod.metadata.namespace, claim))?.spec?.volumeName);
+    const volume = name ? ifFound(lookup.get('PersistentVolume', undefined, name)) : undefined;
+    const terms = items(volume?.spec?.nodeAffinity?.required?.nodeSelectorTerms).map(({ matchExpressions }) =>
+      selectorText(requirementsOf(record({ matchExpressions }))),
+    );
+    return terms.length > 0 ? { demand: { of: 'volumeNode', claim, terms } } : [];
+  });
+}
+
 /** One for each of the scheduler's objections that the spec or the Nodes can make plain. */
 export function unmetDemands(pod: Pod, reported: string, lookup: Lookup): UnmetDemand[] {
   const keys = texts(items(pod.spec?.topologySpreadConstraints).map(({ topologyKey }) => topologyKey));
   return [
     ...[...reported.matchAll(/Insufficient ([\w./-]*\w)/g)].flatMap(([, resource]) => resourceDemand(pod, resource!)),
     ...(reported.includes('node affinity/selector') ? labelDemand(pod, lookup) : []),
+    ...(reported.includes('free ports') ? hostPortDemand(pod) : []),
+    ...(reported.includes('match pod affinity') ? neighbourDemands(pod, 'podAffinity') : []),
+    ...(reported.includes('match pod anti-affinity') ? neighbourDemands(pod, 'podAntiAffinity') : []),
+    ...(/volume node affinity|PersistentVolume's node affinity/.test(reported) ? volumeDemands(pod, lookup) : []),
     // Older schedulers name the taint themselves.
     ...(/untolerated taint(?! \{)/.test(reported) ? tolerationDemand(pod, lookup) : []),
     ...(reported.includes('missing required label') ? [{ demand: { of: 'topology' as const, keys } }] : []),

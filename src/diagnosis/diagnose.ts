@@ -14,7 +14,6 @@ import { asRemark, hasType, isBlocking, remark, through, type Cause, type Diagno
 import { childrenOf } from './children.ts';
 import { diagnoseClaim } from './claim.ts';
 import { templateFaults } from './creation.ts';
-import { diagnoseByStatus } from './custom-status.ts';
 import { diagnoseDeletion } from './deletion.ts';
 import { probableDependencies } from './dependencies.ts';
 import { merge } from './identity.ts';
@@ -22,8 +21,10 @@ import { diagnoseIngress } from './ingress.ts';
 import { diagnoseJob, diagnoseTask } from './job.ts';
 import { diagnosePod } from './pod.ts';
 import { notFound } from './references.ts';
+import { restrictions } from './restrictions.ts';
 import { diagnoseScheduling } from './scheduling.ts';
 import { diagnoseService } from './service.ts';
+import { diagnoseByWarnings } from './warnings.ts';
 import { changedConfig, sinceLastGood } from './what-changed.ts';
 import { diagnoseWorkload, podCauses } from './workload.ts';
 
@@ -76,6 +77,7 @@ function background(object: KubeObject, causes: Cause[], evidence: Evidence): Ca
   );
   const isStuck = causes.some((cause) => (cause.blocking || cause.container) && cause.remedy?.type !== 'DeleteOldPod');
   return [
+    ...restrictions(object, ofApp),
     ...(ofApp.length > 0 ? [...probableDependencies(object, ofApp, evidence), ...changedConfig(object, evidence)] : []),
     ...(isStuck ? sinceLastGood(object, evidence) : []),
   ];
@@ -112,7 +114,7 @@ function childCauses(owner: KubeObject, evidence: Evidence, visited: Set<string>
   });
 }
 
-function underlying(object: KubeObject, own: Cause[], evidence: Evidence, visited: Set<string>): Cause[] {
+function underlying(object: KubeObject, evidence: Evidence, visited: Set<string>): Cause[] {
   // Until the controller has seen a change, what is below it belongs to the revision that the change replaces.
   const isUnseen = outdated(object, record(object.status).observedGeneration) !== undefined;
   const diagnoser = diagnosers.get(groupKind(object));
@@ -121,7 +123,7 @@ function underlying(object: KubeObject, own: Cause[], evidence: Evidence, visite
     return [...causes, ...background(object, merge(causes), evidence)];
   }
   const below = isBuiltIn(object.apiVersion) ? [] : childCauses(object, evidence, visited);
-  const causes = [...diagnoseByStatus(object, own, evidence), ...below];
+  const causes = [...diagnoseByWarnings(object, evidence), ...below];
   // Many operators note a generation only once it has worked, so what is below them is told all the same.
   return isUnseen ? causes.map(asRemark) : causes;
 }
@@ -134,7 +136,7 @@ function causesOf(object: KubeObject, verdict: Verdict, evidence: Evidence, visi
   if (verdict.state === 'terminating') return [...own, ...diagnoseDeletion(object, evidence)];
   // What is below another version than the one that was asked for says nothing of that one.
   if (own.some((cause) => hasType(cause, 'NotApplied', 'OtherImage', 'RolledBack'))) return own;
-  return [...own, ...underlying(object, own, evidence, visited)];
+  return [...own, ...underlying(object, evidence, visited)];
 }
 
 /** Why an object is not ready: what it says of itself, and what lies below it. */

@@ -42,6 +42,7 @@ const wrappers = new RegExp(
     /failed to (setup network for sandbox "\w+"|create pod network sandbox \S+): /,
     /error adding pod \S+ to CNI network "[^"]*": /,
     /failed to exec in container: (failed to start exec "\w+": )?/,
+    /"\/var\/lib\/kubelet\/pods\/[^"]*" to rootfs |mount \/var\/lib\/kubelet\/pods\/\S+ \(via [^)]*\), flags: \w+: /,
     /(containerd|cri-o|docker):\/\/[0-9a-f]{12,}/,
     /: unknown$| \(pod: "[^"]*", container: [^)]*\)$/,
   ]

@@ -15,7 +15,9 @@ export type ProbeKind = 'readiness' | 'liveness' | 'startup';
 
 /** What a probe or a lifecycle hook does. */
 export type Action =
-  { by: 'http'; port: string; path: string } | { by: 'tcp' | 'grpc'; port: string } | { by: 'exec'; command: string };
+  | { by: 'http'; port: string; path: string; isTls?: boolean }
+  | { by: 'tcp' | 'grpc'; port: string }
+  | { by: 'exec'; command: string };
 
 interface InContainer {
   container: string;
@@ -34,6 +36,8 @@ interface ProbeResult {
   quote: string;
   /** The ports that the Pod declares, if the probe's is not among them. */
   declaredPorts?: string[];
+  /** How long the probe waits for an answer, if it got none in that time. */
+  timeoutSeconds?: number;
 }
 
 export type ContainerFact = InContainer &
@@ -51,6 +55,8 @@ export type ContainerFact = InContainer &
     | ({ type: 'ProbeNotPassed'; hasFailed: boolean } & ProbeResult)
     | { type: 'ContainerNotReady' }
     | { type: 'NodeRestarted' }
+    | { type: 'Restricted'; by: 'readOnlyRoot' | 'user' | 'loopback'; value: string }
+    | { type: 'SlowToStop'; graceSeconds: number; preStop?: Action; hasHook: boolean }
     | { type: 'StillRunning' }
     | { type: 'HoldsPodOpen'; finished: string[] }
     | { type: 'MemoryInMillibytes'; limit: string }
@@ -63,6 +69,9 @@ export type Demand =
   | { of: 'labels'; labels: Labels }
   | { of: 'resource'; resource: string; requests: { container: string; amount: string }[] }
   | { of: 'toleration'; taints: string[] }
+  | { of: 'hostPorts'; ports: string[] }
+  | { of: 'neighbours'; selector: string; topologyKey: string; isAvoided: boolean }
+  | { of: 'volumeNode'; claim: string; terms: string[] }
   | { of: 'topology'; keys: string[] };
 
 export type PodFact =
@@ -122,7 +131,6 @@ export type NetworkFact =
 
 export type ObjectFact =
   | { type: 'Event'; reason: string; quote: string }
-  | { type: 'StatusPart'; field: string; name: string; value: string; quote: string }
   | { type: 'Finalizers'; finalizers: string[]; users: ObjectRef[] }
   | { type: 'ContentRemaining'; reason: string; quote: string }
   | { type: 'Terminating'; isPod: boolean }

@@ -45,7 +45,11 @@ function currentWarnings(pod: Pod, evidence: Evidence): Cause[] {
   const specific = events.filter((event) => !eventMessage(event).startsWith('Unable to attach or mount volumes'));
   return (specific.length > 0 ? specific : events).flatMap((event) => {
     const quote = kubeletWords(eventMessage(event), pod, evidence);
-    return quote ? eventCause(pod, event, isStarting && !harmless.test(text(event.reason)), quote) : [];
+    if (!quote) return [];
+    const name = /for volume "([^"]*)"/.exec(quote)?.[1];
+    const isOwnVolume = name && items(pod.spec?.volumes).some((volume) => volume.name === name);
+    const cause = eventCause(pod, event, isStarting && !harmless.test(text(event.reason)), quote);
+    return isOwnVolume ? { ...cause, fields: [specField(pod, ['volumes', { name }])] } : cause;
   });
 }
 

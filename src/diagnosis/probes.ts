@@ -12,7 +12,12 @@ export function actionOf(handler: Probe | undefined, pod: Pod, evidence: Evidenc
   const { httpGet, tcpSocket, grpc, exec } = handler ?? {};
   const clear = (words: string) => evidence.redactor.redact(kubeletWords(words, pod, evidence));
   if (httpGet)
-    return { by: 'http', port: text(httpGet.port), path: evidence.redactor.redact(text(httpGet.path) || '/') };
+    return {
+      by: 'http',
+      port: text(httpGet.port),
+      isTls: httpGet.scheme === 'HTTPS' || undefined,
+      path: evidence.redactor.redact(text(httpGet.path) || '/'),
+    };
   if (exec) return { by: 'exec', command: shortened(clear(texts(exec.command).join(' ')), 60) };
   return tcpSocket || grpc ? { by: grpc ? 'grpc' : 'tcp', port: text((tcpSocket ?? grpc)?.port) } : undefined;
 }
@@ -46,6 +51,10 @@ export function probeResult(
   const field = (steps: string[], value?: string) => [specField(pod, [...path, ...steps], value)];
   const declared = action && action.by !== 'exec' ? declaredInstead(pod, container, action.port, output) : [];
 
+  const timeoutSeconds = /timed out|deadline exceeded|Client\.Timeout/.test(output)
+    ? count(spec?.timeoutSeconds ?? 1)
+    : undefined;
+
   let details: Details = { fields: spec && field([]) };
   if (action && action.by !== 'exec' && declared.length > 0) {
     const suggestion = declared.length === 1 ? declared[0] : undefined;
@@ -53,7 +62,10 @@ export function probeResult(
   } else if (spec?.httpGet?.path && /statuscode: 404/.test(output)) {
     details = { fields: field(['httpGet', 'path'], text(spec.httpGet.path)) };
   }
-  return { result: { probe, action, quote, declaredPorts: declared.length > 0 ? declared : undefined }, details };
+  return {
+    result: { probe, action, quote, timeoutSeconds, declaredPorts: declared.length > 0 ? declared : undefined },
+    details,
+  };
 }
 
 export const probeWarning = (pod: Pod, { name }: PodContainer, probe: ProbeKind, since: number, evidence: Evidence) =>

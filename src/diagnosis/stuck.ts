@@ -12,7 +12,7 @@ import { quotedLog } from './output.ts';
 import { actionOf, probeResult, probeWarning } from './probes.ts';
 
 /** A healthy container is left in peace for this long: no log and no further Event is read. */
-const patienceMs = 8_000;
+export const patienceMs = 8_000;
 
 const startOf = ({ status }: PodContainer) => time(status.state?.running?.startedAt);
 
@@ -72,6 +72,26 @@ export function unfinishedWork(pod: Pod, evidence: Evidence): Cause[] {
       finished: ended.map(({ name }) => name),
     };
     return { ...cause, fact, fields: [specField(pod, [...containerPath(container), 'name'], container.name)] };
+  });
+}
+
+/** For a Pod that is being deleted: the containers that have been told to stop, and still run. */
+export function slowToStop(pod: Pod, since: number, evidence: Evidence): Cause[] {
+  const graceSeconds = count(pod.metadata.deletionGracePeriodSeconds);
+  // Past its grace period it is the node that is late, and not the container.
+  if (evidence.now < since + patienceMs || evidence.now > since + graceSeconds * 1000 + patienceMs) return [];
+  const running = reportedContainers(pod).filter(({ status }) => status.state?.running);
+  // Sidecars are stopped only after the others.
+  const awaited = running.some(({ init }) => !init) ? running.filter(({ init }) => !init) : running;
+  return awaited.map((container) => {
+    const hook = container.spec.lifecycle?.preStop;
+    const fact = {
+      ...whichContainer(container),
+      graceSeconds,
+      hasHook: Boolean(hook),
+      preStop: actionOf(hook, pod, evidence),
+    };
+    return remark(authorOf(pod), { type: 'SlowToStop', ...fact }, { since });
   });
 }
 

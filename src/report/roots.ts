@@ -25,7 +25,8 @@ export interface Root {
 
 /** These tell more of another cause, or that there is none. */
 const isAside = (cause: Cause) =>
-  cause.past !== undefined || hasType(cause, 'ProbablyHeldUp', 'TemplateChanged', 'ConfigChanged', 'Progressing');
+  cause.past !== undefined ||
+  hasType(cause, 'ProbablyHeldUp', 'TemplateChanged', 'ConfigChanged', 'Restricted', 'Progressing');
 
 function weight(cause: Cause): number {
   if (isAside(cause)) return 0;

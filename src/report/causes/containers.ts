@@ -11,7 +11,7 @@ const again = ({ restarts }: { restarts: number }) =>
 
 function doing(action: Action | undefined): string {
   if (!action) return '';
-  if (action.by === 'http') return ` (GET ${action.path} on port ${action.port})`;
+  if (action.by === 'http') return ` (GET ${action.path} on ${action.isTls ? 'HTTPS ' : ''}port ${action.port})`;
   if (action.by === 'exec') return action.command && ` (${action.command})`;
   return ` (${action.by === 'grpc' ? 'gRPC' : 'TCP'} port ${action.port})`;
 }
@@ -20,8 +20,10 @@ type Probing = FactOf<'ProbeNotPassed' | 'KilledByProbe'>;
 
 const itsProbe = ({ probe, action, quote }: Probing) => `its ${probe} probe${doing(action)}${saying(quote)}`;
 
-const otherPorts = ({ declaredPorts }: Probing) =>
-  declaredPorts && `No container declares that port; this one declares ${listed(declaredPorts)}.`;
+function probeHint({ declaredPorts, timeoutSeconds }: Probing): string | undefined {
+  if (declaredPorts) return `No container declares that port; this one declares ${listed(declaredPorts)}.`;
+  return timeoutSeconds ? `Its timeoutSeconds is ${timeoutSeconds}.` : undefined;
+}
 
 const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
@@ -61,10 +63,10 @@ export const containerWords: FactWords<ContainerFact> = {
     title: `Retrying: ${fact.container}`,
     message: `${who(fact)} lacked ${fact.key ? `key "${fact.key}" of ` : ''}${fact.lacked.kind} "${fact.lacked.name}", which is there now: the kubelet will try again`,
   }),
-  Exited: (fact, { logs }) => ({
+  Exited: (fact, { logs, past }) => ({
     reason: fact.reason,
     title: `${fact.code === 0 ? 'Exits' : 'Crashes'} with code ${fact.code}: ${fact.container}`,
-    message: `${who(fact)} exits with code ${fact.code}${fact.quote && ` (${fact.quote})`}${again(fact)}`,
+    message: `${who(fact)} exits with code ${fact.code}${fact.quote && ` (${fact.quote})`}${past ? '' : again(fact)}`,
     hint:
       fact.code === 0
         ? 'It is expected to keep running; for a task, use a Job.'
@@ -81,7 +83,7 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.reason,
     title: `Killed by ${fact.probe} probe: ${fact.container}`,
     message: `${who(fact)} is ${fact.isInferred ? 'probably ' : ''}killed for failing ${itsProbe(fact)}${again(fact)}`,
-    hint: otherPorts(fact),
+    hint: probeHint(fact),
   }),
   PostStartFailed: (fact) => ({
     reason: fact.reason,
@@ -96,12 +98,35 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.hasFailed ? 'Unhealthy' : 'ContainersNotReady',
     title: `${capital(fact.probe)} probe ${fact.hasFailed ? `fails: ${fact.quote || fact.container}` : `not passed: ${fact.container}`}`,
     message: `${who(fact)} ${fact.hasFailed ? 'fails' : 'has not passed'} ${itsProbe(fact)}`,
-    hint: otherPorts(fact),
+    hint: probeHint(fact),
   }),
   ContainerNotReady: (fact) => ({
     reason: 'ContainersNotReady',
     title: `Not ready: ${fact.container}`,
     message: `${who(fact)} is not ready`,
+  }),
+  Restricted: (fact) =>
+    ({
+      readOnlyRoot: {
+        title: `Read-only root: ${fact.container}`,
+        message: `${who(fact)} has readOnlyRootFilesystem: true`,
+        hint: 'Mount an emptyDir where it writes.',
+      },
+      user: {
+        title: `Runs as user ${fact.value}: ${fact.container}`,
+        message: `${who(fact)} runs as user ${fact.value} (runAsUser), which may lack that permission`,
+      },
+      loopback: {
+        title: `Listens on ${fact.value} only`,
+        message: `${who(fact)} listens on ${fact.value}, which probes and Services cannot reach`,
+        hint: 'Make it listen on 0.0.0.0.',
+      },
+    })[fact.by],
+  SlowToStop: (fact) => ({
+    reason: 'Terminating',
+    title: `Slow to stop: ${fact.container}`,
+    message: `${who(fact)} is shutting down, ${fact.hasHook ? `with a preStop hook${doing(fact.preStop)}` : 'and has not ended on SIGTERM'}`,
+    hint: `It is killed once its grace period of ${fact.graceSeconds}s is over.`,
   }),
   NodeRestarted: (fact) => ({
     title: `Lost by its node: ${fact.container}`,

@@ -20,8 +20,8 @@ export function causeLine(cause: Cause, clusterTime?: number): string {
   const { message, hint } = describeCause(cause);
   const { since } = cause;
   const path = pathOf(cause);
-  const age =
-    since && clusterTime ? ` (for ${duration(Math.max(1, Math.round((clusterTime - since) / 1000)) * 1000)})` : '';
+  const span = since && clusterTime ? duration(Math.max(1, Math.round((clusterTime - since) / 1000)) * 1000) : '';
+  const age = span && (cause.fact.type === 'ConfigChanged' ? ` (${span} ago)` : ` (for ${span})`);
   return printable(`${path && `${path}: `}${hint ? `${sentence(message + age)} ${hint}` : message + age}`);
 }
 

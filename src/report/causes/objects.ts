@@ -5,10 +5,6 @@ import { saying, type FactWords } from './diagnosed.ts';
 
 export const objectWords: FactWords<ObjectFact> = {
   Event: ({ reason, quote }) => ({ reason, title: reason + saying(quote), message: reason + saying(quote) }),
-  StatusPart: ({ field, name, value, quote }) => ({
-    title: `${value}: ${name || quote}`,
-    message: `${field}${name && ` ${name}`} is ${value}: ${quote}`,
-  }),
   Finalizers: ({ finalizers, users }) => ({
     title: `Held by finalizer: ${finalizers[0]}`,
     message: `deletion is held by finalizer${finalizers.length > 1 ? 's' : ''} ${listed(finalizers)}`,

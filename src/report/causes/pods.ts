@@ -32,6 +32,23 @@ function demandWords(demand: Demand): { title: string; hint: string | undefined 
         title: `Taint in the way: ${demand.taints[0]}`,
         hint: `It does not tolerate ${firstFew(demand.taints)}.`,
       };
+    case 'hostPorts':
+      return {
+        title: `Host port taken: ${demand.ports.join(', ')}`,
+        hint: `It needs host port ${listed(demand.ports)}.`,
+      };
+    case 'neighbours': {
+      const { selector, topologyKey, isAvoided } = demand;
+      return {
+        title: `Must ${isAvoided ? 'avoid' : 'be near'} ${selector}`,
+        hint: `It ${isAvoided ? 'may not' : 'must'} share its ${topologyKey} with a Pod that has ${selector}.`,
+      };
+    }
+    case 'volumeNode':
+      return {
+        title: `Volume out of reach: ${demand.claim}`,
+        hint: `The volume of claim "${demand.claim}" needs a node with ${listed(demand.terms, 'or')}.`,
+      };
     case 'topology':
       return {
         title: `No node with ${demand.keys[0]}`,
