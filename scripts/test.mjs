@@ -1,17 +1,22 @@
 // Usage: npm test [-- MOCHA OPTIONS, FILES OR FOLDERS]
-import { existsSync } from 'node:fs';
+// With no file or folder it runs every test, in several processes at once.
 import Mocha from 'mocha';
 
 const namesTests = (arg) => /(^|\/)test(\/|$)|\.test\.mjs$/.test(arg);
-if (!process.argv.slice(2).some(namesTests)) {
-  process.argv.push(...['test/unit', 'test/integration', 'test/editor'].filter((folder) => existsSync(folder)));
+const args = process.argv.slice(2);
+
+if (args.some(namesTests)) {
+  // Mocha's command has no hook for the end of a run, and the totals should come last whatever the reporter.
+  const { run } = Mocha.Runner.prototype;
+  Mocha.Runner.prototype.run = function (...rest) {
+    process.on('exit', () => {
+      const { passes, failures, pending } = this.stats;
+      console.log(`${passes} passed, ${failures} failed, ${pending} skipped`);
+    });
+    return run.apply(this, rest);
+  };
+  await import('mocha/bin/mocha.js');
+} else {
+  const { runAll } = await import('../test/runs.mjs');
+  process.exitCode = (await runAll(import.meta.filename, args)) ? 0 : 1;
 }
-
-// Mocha's command has no hook for the end of a run, and the totals should come last whatever the reporter.
-const { run } = Mocha.Runner.prototype;
-Mocha.Runner.prototype.run = function (...args) {
-  process.on('exit', () => console.log(`${this.stats.passes} passed, ${this.stats.failures} failed`));
-  return run.apply(this, args);
-};
-
-await import('mocha/bin/mocha.js');

@@ -81,7 +81,7 @@ async function run(mode: 'wait' | 'query', definition: unknown, given: Options):
     onPrompt: (text) => process.stderr.write(text),
   });
   const snapshot = await session.done;
-  if (snapshot.error?.isBadInput) throw new InputError(snapshot.error.message);
+  if (snapshot.error?.kind === 'input') throw new InputError(snapshot.error.message);
   return toResult(snapshot, { objects });
 }
 

@@ -2,7 +2,7 @@ import { items, record, text, texts } from '../kubernetes/fields.ts';
 import type { ResourceType } from '../kubernetes/kinds.ts';
 import { groupOf } from '../kubernetes/object.ts';
 import type { Client } from './client.ts';
-import { groupVersionPath } from './requests.ts';
+import { groupVersionPath, type Requester } from './requests.ts';
 
 export interface Served {
   /** In the server's order of preference. */
@@ -28,6 +28,8 @@ function fromAggregated(list: Record<string, unknown>): Served {
           kind: text(record(resource.responseKind).kind),
           plural: text(resource.resource),
           shortNames: texts([...texts(resource.shortNames), resource.singularResource]),
+          categories: texts(resource.categories),
+          isListable: texts(resource.verbs).includes('list'),
           namespaced: resource.scope === 'Namespaced',
           hasStatus: items(resource.subresources).some(({ subresource }) => subresource === 'status'),
         });
@@ -37,18 +39,20 @@ function fromAggregated(list: Record<string, unknown>): Served {
   return served;
 }
 
-async function fromGroupVersion(client: Client, apiVersion: string, signal: AbortSignal): Promise<Served> {
+async function fromGroupVersion(client: Requester, apiVersion: string, signal: AbortSignal): Promise<Served> {
   try {
     const resources = items(
       (await client.json({ path: groupVersionPath(apiVersion), signal, silenceMs: groupTimeoutMs })).resources,
     );
     const types = resources
       .filter(({ name }) => !text(name).includes('/'))
-      .map(({ name, kind, shortNames, singularName, namespaced }) => ({
+      .map(({ name, kind, shortNames, singularName, namespaced, categories, verbs }) => ({
         apiVersion,
         kind: text(kind),
         plural: text(name),
         shortNames: texts([...texts(shortNames), singularName]),
+        categories: texts(categories),
+        isListable: texts(verbs).includes('list'),
         namespaced: namespaced === true,
         hasStatus: resources.some((other) => other.name === `${text(name)}/status`),
       }));
@@ -65,7 +69,7 @@ const combined = (parts: Served[]): Served => ({
 });
 
 /** A server without aggregated discovery names its groups, and each must be asked. */
-async function fromLegacy(client: Client, list: Record<string, unknown>, signal: AbortSignal): Promise<Served> {
+async function fromLegacy(client: Requester, list: Record<string, unknown>, signal: AbortSignal): Promise<Served> {
   const inGroups = items(list.groups).flatMap(({ preferredVersion, versions }) =>
     items([preferredVersion, ...items(versions)]),
   );
@@ -76,7 +80,7 @@ async function fromLegacy(client: Client, list: Record<string, unknown>, signal:
 }
 
 /** Gives a function that asks which kinds the cluster serves. Asking again costs little while nothing has changed. */
-export function discoverer(client: Client): (signal: AbortSignal) => Promise<Served> {
+export function discoverer(client: Client, forGroups: Requester = client): (signal: AbortSignal) => Promise<Served> {
   const known = new Map<string, { etag?: string; served: Served }>();
   async function ask(path: string, signal: AbortSignal): Promise<Served> {
     const before = known.get(path);
@@ -86,7 +90,7 @@ export function discoverer(client: Client): (signal: AbortSignal) => Promise<Ser
     if (before && response.statusCode === 304) return before.served;
     const list = client.parse(body);
     const served =
-      list.kind === 'APIGroupDiscoveryList' ? fromAggregated(list) : await fromLegacy(client, list, signal);
+      list.kind === 'APIGroupDiscoveryList' ? fromAggregated(list) : await fromLegacy(forGroups, list, signal);
     known.set(path, { etag: response.headers.etag, served });
     return served;
   }

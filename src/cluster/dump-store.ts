@@ -1,10 +1,22 @@
 import { assumedType, findType, wellKnownTypes, type KindName, type ResourceType } from '../kubernetes/kinds.ts';
+import type { Log, LogRequest } from '../kubernetes/lookup.ts';
 import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
-import { matchesFields, matchesLabels, parseFieldSelector, parseLabelSelector } from '../kubernetes/selector.ts';
+import { absent, found, type Read } from '../kubernetes/read.ts';
+import { matchesSelectors } from '../kubernetes/selector.ts';
 import { suggestion } from '../text/near-match.ts';
-import { Collection } from './collection.ts';
+import { Indexer } from './indexer.ts';
 import type { Scope } from './requests.ts';
-import { Need, type Query, type Store, type UnknownKind } from './store.ts';
+import type { Mapping, Need, Query, Store } from './store.ts';
+
+export interface SavedLog {
+  namespace: string;
+  pod: string;
+  container: string;
+  previous: boolean;
+  lines: string[];
+}
+
+const mostNames = 1_000;
 
 /** An Event of events.k8s.io is the same object under other field names. */
 const asCoreEvent = (object: KubeObject): KubeObject =>
@@ -20,59 +32,55 @@ const asCoreEvent = (object: KubeObject): KubeObject =>
 
 /** Answers from a fixed list of objects. A kind that has none in it counts as unreadable. */
 export class DumpStore implements Store {
+  readonly source = 'dump';
   readonly #byKind = new Map<string, KubeObject[]>();
-  readonly #types: ResourceType[];
-  readonly #collections = new Map<string, Collection>();
+  readonly #heldTypes: ResourceType[];
+  readonly #indexers = new Map<string, Indexer>();
+  readonly #logs: readonly SavedLog[];
 
-  constructor(objects: readonly KubeObject[]) {
+  constructor(objects: readonly KubeObject[], logs: readonly SavedLog[] = []) {
     for (const object of objects.map(asCoreEvent)) {
       const others = this.#byKind.get(groupKind(object));
       if (others) others.push(object);
       else this.#byKind.set(groupKind(object), [object]);
     }
     const isNamespaced = ({ metadata }: KubeObject) => metadata.namespace !== undefined;
-    this.#types = [
-      ...wellKnownTypes,
-      ...[...this.#byKind.values()].map((all) => assumedType(all[0]!, all.some(isNamespaced))),
-    ];
+    this.#heldTypes = [...this.#byKind.values()].map((all) => assumedType(all[0]!, all.some(isNamespaced)));
+    this.#logs = logs;
   }
 
-  resolve(name: KindName): ResourceType | UnknownKind {
-    return (
-      findType(this.#types, name) ?? {
-        hint: suggestion(
-          name.kind,
-          this.#types.map(({ kind }) => kind.toLowerCase()),
-        ),
-      }
-    );
+  mapping(name: KindName): Mapping {
+    const types = [...wellKnownTypes, ...this.#heldTypes];
+    const type = findType(types, name);
+    if (type) return { is: 'type', type };
+    const kinds = types.map(({ kind }) => kind.toLowerCase());
+    return { is: 'unknown', hint: suggestion(name.kind, kinds) };
   }
 
-  collection({ type, labels, fields, need }: Query): Collection {
-    const key = JSON.stringify([groupKind(type), labels, fields, need === Need.target]);
-    let collection = this.#collections.get(key);
-    if (!collection) {
-      this.#collections.set(key, (collection = new Collection()));
+  ownableTypes(): Read<ResourceType[]> {
+    return found(this.#heldTypes);
+  }
+
+  indexer({ type, labels, fields }: Query, need: Need): Indexer {
+    const key = JSON.stringify([groupKind(type), labels, fields, need === 'target']);
+    let indexer = this.#indexers.get(key);
+    if (!indexer) {
+      this.#indexers.set(key, (indexer = new Indexer()));
       const objects = this.#byKind.get(groupKind(type));
-      const byLabels = labels ? parseLabelSelector(labels) : [];
-      const byFields = fields ? parseFieldSelector(fields) : [];
-      if (!objects && need !== Need.target) collection.deny(`The dump holds no ${type.plural}`);
-      else
-        collection.replace(
-          (objects ?? []).filter(
-            (each) => matchesLabels(byLabels, each.metadata.labels) && matchesFields(byFields, each),
-          ),
-        );
+      if (!objects && need !== 'target') indexer.deny(`The dump holds no ${type.plural}`);
+      else indexer.replace((objects ?? []).filter(matchesSelectors(labels, fields)));
     }
-    return collection;
+    return indexer;
   }
 
-  survey({ type, namespace }: Scope): Metadata[] {
-    const all = (this.#byKind.get(groupKind(type)) ?? []).slice(0, 1000).map(({ metadata }) => metadata);
-    return all.filter((metadata) => !namespace || metadata.namespace === namespace);
+  names({ type, namespace }: Scope): Read<Metadata[]> {
+    const all = (this.#byKind.get(groupKind(type)) ?? []).slice(0, mostNames).map(({ metadata }) => metadata);
+    return found(all.filter((metadata) => !namespace || metadata.namespace === namespace));
   }
 
-  logs(): { lines?: string[] } {
-    return {};
+  log({ pod: { metadata }, container, previous }: LogRequest): Read<Log> {
+    const isOwn = (log: SavedLog) =>
+      log.namespace === metadata.namespace && log.pod === metadata.name && log.container === container;
+    return this.#logs.filter(isOwn).flatMap((log) => (log.previous === previous ? found(log) : []))[0] ?? absent;
   }
 }

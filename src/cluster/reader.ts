@@ -7,18 +7,21 @@ export interface Change {
   isGone: boolean;
 }
 
-/** Something that is worked out from what it reads, and must be worked out again when that changes. */
-export abstract class Reader {
+/** Stands for a piece of work in what that work has read, and tells it when any of that changes. */
+export class Reader {
+  /** `change` is given when that one change is all that happened. */
+  readonly onChange: (change?: Change) => void;
   #subscriptions: [Topics, string][] = [];
 
-  /** `change` is given when that one change is all that happened. */
-  abstract invalidate(change?: Change): void;
+  constructor(onChange: (change?: Change) => void) {
+    this.onChange = onChange;
+  }
 
   subscribed(topics: Topics, topic: string): void {
     this.#subscriptions.push([topics, topic]);
   }
 
-  /** Stops following everything read so far. */
+  /** Stops following everything read so far. A read that nobody follows any more is ended. */
   unsubscribe(): void {
     if (this.#subscriptions.length === 0) return;
     for (const [topics, topic] of this.#subscriptions) topics.leave(topic, this);
@@ -47,7 +50,7 @@ export class Topics {
   }
 
   tell(topic: string, change?: Change): void {
-    for (const reader of this.#readers.get(topic) ?? []) reader.invalidate(change);
+    for (const reader of this.#readers.get(topic) ?? []) reader.onChange(change);
   }
 
   tellAll(): void {

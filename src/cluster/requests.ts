@@ -9,6 +9,9 @@ import { lastLines } from '../text/words.ts';
 import type { Client } from './client.ts';
 import { ClusterError, networkError } from './errors.ts';
 
+/** A client, or one that makes its requests take turns. */
+export type Requester = Pick<Client, 'server' | 'signal' | 'text' | 'json' | 'parse'>;
+
 /** Which objects a request is for. */
 export interface Scope {
   type: ResourceType;
@@ -30,6 +33,12 @@ export interface WatchEvent {
 
 const pageSize = 500;
 
+/** `pods in namespace shop` */
+export function placeOf({ type, namespace }: Scope): string {
+  if (!type.namespaced) return type.plural;
+  return `${type.plural} in ${namespace ? `namespace ${namespace}` : 'all namespaces'}`;
+}
+
 /** One segment of a path, whatever the text. Servers resolve dots even when they are encoded. */
 function segment(name: string): string {
   if (/^\.{0,2}$|\//.test(name)) throw new ClusterError(`"${name}" is not a valid name`, { status: 400 });
@@ -50,7 +59,7 @@ function queryOf({ labels, fields }: Scope, more: Record<string, string | number
   return `?${new URLSearchParams(all.flatMap(([key, value]): [string, string][] => (value ? [[key, String(value)]] : []))).toString()}`;
 }
 
-/** Items of built-in lists have no kind, and managed fields are often half of an object. */
+/** Items of built-in lists have no kind. */
 function adopt(item: Record<string, unknown>, { apiVersion, kind }: ResourceType): KubeObject {
   const object = (item.kind ? item : { apiVersion, kind, ...item }) as KubeObject;
   object.metadata = record(object.metadata) as unknown as Metadata;
@@ -65,7 +74,7 @@ export const tooManyObjects = () =>
 
 /** A consistent read: no resource version is given, so no cache may answer with an old one. */
 export async function listObjects(
-  client: Client,
+  client: Requester,
   scope: Scope,
   signal: AbortSignal,
   limit = pageSize,
@@ -92,7 +101,7 @@ export async function listObjects(
 }
 
 export async function getObject(
-  client: Client,
+  client: Requester,
   scope: Scope,
   name: string,
   signal: AbortSignal,
@@ -106,7 +115,7 @@ export async function getObject(
 }
 
 /** The names and labels on the first page of a list. */
-export async function listMetadata(client: Client, scope: Scope, limit = pageSize): Promise<Metadata[]> {
+export async function listMetadata(client: Requester, scope: Scope, limit = pageSize): Promise<Metadata[]> {
   const headers = { Accept: 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json' };
   const page = await client.json({ path: pathOf(scope) + queryOf(scope, { limit }), headers, signal: client.signal });
   // Annotations are left behind: a Secret's may hold its values.
@@ -124,7 +133,7 @@ export interface ContainerRun {
 }
 
 export async function readLog(
-  client: Client,
+  client: Requester,
   pods: ResourceType,
   run: ContainerRun,
   tailLines: number,

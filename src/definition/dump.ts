@@ -3,8 +3,9 @@ import { InputError } from '../input/error.ts';
 import { limits } from '../input/limits.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import { assumedType } from '../kubernetes/kinds.ts';
-import { ownersOf, type KubeObject } from '../kubernetes/object.ts';
-import { matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
+import { type KubeObject } from '../kubernetes/object.ts';
+import { matchesSelectors } from '../kubernetes/selector.ts';
+import { coveringOwnerOf } from '../readiness/coverage.ts';
 import { readInput, type FileOptions } from './manifest-files.ts';
 import { entriesIn } from './objects.ts';
 import type { Target } from './targets.ts';
@@ -44,20 +45,19 @@ export function parseDump(source: string, file: string): KubeObject[] {
   });
 }
 
-/** What `inspect` judges when it is given no target: each object that has no owner in the dump, bar Events. */
+/** What `inspect` judges when it is given no target: each object that no owner's verdict covers, bar Events. */
 export function topLevelTargets(objects: KubeObject[], wait: Target): Target[] {
-  const uids = new Set(objects.map(({ metadata }) => metadata.uid).filter(Boolean));
-  const labels = wait.selector ? parseLabelSelector(wait.selector) : [];
-  const isInScope = ({ metadata }: KubeObject) =>
-    (wait.allNamespaces || !metadata.namespace || metadata.namespace === wait.namespace) &&
-    matchesLabels(labels, metadata.labels);
-  return objects
-    .filter(
-      (object) => object.kind !== 'Event' && isInScope(object) && !ownersOf(object).some(({ uid }) => uids.has(uid)),
-    )
+  const isSelected = matchesSelectors(wait.selector, wait.fieldSelector);
+  const isInScope = (object: KubeObject) =>
+    (wait.allNamespaces || (object.metadata.namespace ?? wait.namespace) === wait.namespace) && isSelected(object);
+  const inScope = objects.filter((object) => object.kind !== 'Event' && isInScope(object));
+  const uids = new Set(inScope.map(({ metadata }) => metadata.uid).filter(Boolean));
+  return inScope
+    .filter((object) => !uids.has(coveringOwnerOf(object)?.uid))
     .map(({ apiVersion, kind, metadata: { name, namespace } }) => ({
       ...wait,
       includes: undefined,
+      isPartOfAll: true,
       kinds: [{ apiVersion, kind }],
       name,
       namespace: namespace ?? '',

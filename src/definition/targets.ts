@@ -1,6 +1,7 @@
 import { InputError } from '../input/error.ts';
 import { assumedType, type KindName } from '../kubernetes/kinds.ts';
 import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
+import { isKind } from '../kubernetes/ref.ts';
 import { allOf, matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
 import type { Goals } from '../readiness/judge.ts';
 import type { Declared } from './manifest.ts';
@@ -28,6 +29,10 @@ export interface Target extends Criteria {
   fieldSelector?: string;
   /** Set for the namespace's own set, whose kinds the user did not ask for one by one. */
   includes?: (object: KubeObject) => boolean;
+  /** Set for an object of a dump that was not asked for by name. */
+  isPartOfAll?: boolean;
+  /** Set for an owner that has a part in the wait only while it exists. */
+  isOptional?: boolean;
   declared?: Declared;
 }
 
@@ -51,13 +56,16 @@ const kindsInNamespace = [
   'Ingress',
   'PersistentVolumeClaim',
   'Job',
+  'CronJob',
+  'ReplicaSet',
+  'ReplicationController',
   'Pod',
 ];
 
 function standsForItself(object: KubeObject): boolean {
   const { kind, metadata } = object;
-  if (kind === 'Pod') return !controllerOf(object);
-  if (kind === 'Job') return controllerOf(object)?.kind !== 'CronJob';
+  // A CronJob's past runs are history, whether or not the CronJob may be read.
+  if (kind === 'Job') return !isKind(controllerOf(object), 'CronJob');
   // The API server's own Service would let a wait on an empty namespace pass.
   return !(kind === 'Service' && metadata.namespace === 'default' && metadata.name === 'kubernetes');
 }

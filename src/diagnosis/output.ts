@@ -6,23 +6,23 @@ import { podTemplateOf, type PodContainer } from '../kubernetes/pod.ts';
 import { ifFound } from '../kubernetes/read.ts';
 import { shortened } from '../text/words.ts';
 import type { Details, Evidence } from './cause.ts';
+import { quotingFor } from './logs/quoting.ts';
 import { tellingLines } from './logs/telling-lines.ts';
-import { screenFor } from './screen.ts';
 
 const longestLogLine = 300;
 
-function screenOf(holder: KubeObject, evidence: Evidence) {
+function quotingOf(holder: KubeObject, evidence: Evidence) {
   const spec = podTemplateOf(holder)?.spec ?? (holder as Pod).spec;
-  return screenFor({ metadata: holder.metadata, spec }, evidence);
+  return quotingFor({ metadata: holder.metadata, spec }, evidence);
 }
 
 /** What the kubelet or the spec says of a Pod or a workload. It is empty while their Secrets are being read. */
 export const kubeletWords = (words: string, holder: KubeObject, evidence: Evidence) =>
-  words && screenOf(holder, evidence).masked(words);
+  words && quotingOf(holder, evidence).message(words);
 
 /** What a container wrote. It is also empty if a Secret whose value it may hold cannot be read. */
 export const containerWords = (words: string, holder: KubeObject, evidence: Evidence) =>
-  words && screenOf(holder, evidence).output(words);
+  words && quotingOf(holder, evidence).output(words);
 
 export const hasRun = ({ reason }: Termination) => reason !== 'StartError' && reason !== 'ContainerCannotRun';
 
@@ -56,8 +56,8 @@ export function quotedLog(
   const lines = log?.lines.length ? log.lines : (lastWords ?? []);
   if (lines.length === 0 && !end?.message) return { container: source };
 
-  const screen = screenOf(pod, evidence);
-  const cleared = lines.map((line) => screen.output(line)).filter((line) => line.trim());
+  const quoting = quotingOf(pod, evidence);
+  const cleared = lines.map((line) => quoting.output(line)).filter((line) => line.trim());
   const { logLines } = evidence;
   const chosen =
     logLines === undefined
@@ -67,6 +67,6 @@ export function quotedLog(
     container: { ...source, pod: log?.pod ?? source.pod },
     logs: chosen.length > 0 ? chosen.map((line) => shortened(line, longestLogLine)) : undefined,
     isLogTail: logLines === undefined ? undefined : true,
-    unreadSecret: screen.unreadSecret,
+    unreadSecret: quoting.withheldFor?.name,
   };
 }

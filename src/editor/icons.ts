@@ -34,7 +34,7 @@ const outcomeLooks: Record<Outcome, Look> = {
 };
 
 export function lookOf({ outcome, connection, mode, ready, total, error }: Snapshot): Look {
-  if (outcome) return outcomeLooks[error?.isBadInput ? 'failed' : outcome];
+  if (outcome) return outcomeLooks[error?.kind === 'input' ? 'failed' : outcome];
   if (connection.state === 'lost') return disconnected;
   return mode === 'monitor' ? { icon: 'eye', colour: ready < total ? warning : undefined } : { icon: 'loading~spin' };
 }

@@ -1,3 +1,4 @@
+import { systemClock } from '../cluster/clock.ts';
 import { Throttle } from '../wait/pacing.ts';
 
 /** The editor holds back a tree's changes until none has come for 200 ms, so a quicker pace would freeze it. */
@@ -6,7 +7,7 @@ export const refreshMs = 250;
 /** Redraws a view at once, and then no more often than the editor can take. */
 export class Refresher extends Throttle {
   constructor(draw: () => void, ms = refreshMs) {
-    super(ms, draw);
+    super(systemClock, ms, draw);
   }
 
   dispose(): void {

@@ -9,7 +9,9 @@ export interface ResourceType {
   namespaced: boolean;
   /** Whether it has a status subresource. */
   hasStatus: boolean;
+  /** These two are known only from discovery. */
   categories?: string[];
+  isListable?: boolean;
 }
 
 /** A kind as a user wrote it. With `apiVersion` it is looked for in that group alone. */

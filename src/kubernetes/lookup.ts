@@ -49,17 +49,4 @@ export interface Lookup {
   /** Every Event about a name, for an object that is gone. */
   eventsByName(ref: ObjectRef): Read<Event[]>;
   logs(request: LogRequest): Read<Log>;
-  /** TRANSITION: goes once nothing uses it. */
-  readonly old: OldLookup;
-}
-
-export interface OldLookup {
-  get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string): Api[K] | null | undefined;
-  list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector): Api[K][] | undefined;
-  survey(kind: keyof Api | ResourceType, namespace: string | undefined): Metadata[];
-  warnings(object: KubeObject): Event[];
-  warningsByPodName(owner: KubeObject): Event[];
-  events(object: KubeObject): Event[];
-  logs(request: LogRequest): string[] | undefined;
-  readonly pending: boolean;
 }

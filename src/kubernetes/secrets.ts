@@ -1,27 +1,72 @@
-import { items, record, text } from './fields.ts';
+import { namesCredential, looksGenerated } from '../text/credentials/shapes.ts';
+import { withoutControls } from '../text/printable.ts';
+import { hidden, Redactor } from '../text/redactor.ts';
+import type { PodSpec } from './api.ts';
+import { isRecord, items, record, text } from './fields.ts';
 import { groupKind, type KubeObject } from './object.ts';
-
-export const hidden = '[hidden]';
-// A shorter value, such as "1" or "on", would blank out half of any text.
-const shortestMasked = 4;
+import { containersOf } from './pod.ts';
+import { refByName, refKey } from './ref.ts';
 
 export const isSecret = (object: KubeObject) => groupKind(object) === 'Secret';
 
-/** Each value of a Secret in the forms in which it may turn up: encoded, decoded, and line by line. */
-export function secretValues(secret: KubeObject): string[] {
-  const encoded = Object.values(record(secret.data)).map(text);
-  const plain = [
-    ...encoded.map((value) => Buffer.from(value, 'base64').toString()),
-    ...Object.values(record(secret.stringData)).map(text),
-  ];
-  const lines = plain.flatMap((value) => value.split('\n').map((line) => line.trim()));
-  return [...new Set([...encoded, ...lines])].filter((value) => value.length >= shortestMasked);
+const sourceId = (namespace: string | undefined, name: string) => refKey(refByName('Secret', namespace, name));
+
+function learnData(redactor: Redactor, { data, stringData }: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(record(data)))
+    if (value !== hidden) redactor.learn(Buffer.from(text(value), 'base64'), key);
+  for (const [key, value] of Object.entries(record(stringData))) if (value !== hidden) redactor.learn(text(value), key);
 }
 
-/** Blanks out `values` wherever they stand in `message`. */
-export function mask(message: string, values: readonly string[]): string {
-  const found = values.filter((value) => message.includes(value)).sort((a, b) => b.length - a.length);
-  return found.reduce((masked, value) => masked.replaceAll(value, hidden), message);
+function lastApplied({ metadata }: KubeObject): Record<string, unknown> {
+  try {
+    return record(JSON.parse(metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'] ?? '{}'));
+  } catch {
+    return {};
+  }
+}
+
+/** Teaches the redactor a Secret's values, from the cluster or from a manifest. Any other object is passed over. */
+export function learnSecret(redactor: Redactor, secret: KubeObject): void {
+  // Helm's record of a release is one large archive, which nothing prints.
+  if (!isSecret(secret) || secret.type === 'helm.sh/release.v1') return;
+  const { namespace, name, resourceVersion } = secret.metadata;
+  const id = sourceId(namespace, name);
+  if (resourceVersion && redactor.sources.get(id) === resourceVersion) return;
+  // A manifest says what a Secret is to hold, not what it held.
+  if (resourceVersion) redactor.sources.set(id, resourceVersion);
+  learnData(redactor, secret);
+  learnData(redactor, lastApplied(secret));
+}
+
+export const hasLearntSecret = (redactor: Redactor, namespace: string | undefined, name: string) =>
+  redactor.sources.has(sourceId(namespace, name));
+
+/** Teaches the redactor the credentials that a Pod's spec gives in the clear. */
+export function learnEnvironment(redactor: Redactor, spec: PodSpec | undefined): void {
+  for (const { env, command, args } of containersOf(spec)) {
+    for (const { name, value } of items(env as unknown)) redactor.learnIfCredential(text(name), text(value));
+    for (const argument of [command, args].flat())
+      if (/^-\S+$/.test(text(argument))) redactor.learnIfCredential('', text(argument));
+  }
+}
+
+/** The Secrets whose values a Pod's containers are given, each with whether the Pod can do without it. */
+export function secretsGivenTo(spec: PodSpec | undefined): Map<string, { isOptional: boolean }> {
+  const references = [
+    ...containersOf(spec).flatMap(({ env, envFrom }) => [
+      ...items(env).map(({ valueFrom }) => record(valueFrom).secretKeyRef),
+      ...items(envFrom).map((source) => record(source).secretRef),
+    ]),
+    ...items(spec?.volumes).flatMap((volume) =>
+      [volume, ...items(volume.projected?.sources)].map((each) => record(each).secret),
+    ),
+  ];
+  const secrets = new Map<string, { isOptional: boolean }>();
+  for (const reference of items(references)) {
+    const name = text(reference.secretName ?? reference.name);
+    if (name) secrets.set(name, { isOptional: reference.optional === true && (secrets.get(name)?.isOptional ?? true) });
+  }
+  return secrets;
 }
 
 const mapValues = (map: unknown, change: (value: string, key: string) => string) =>
@@ -36,8 +81,10 @@ function lastWordsOf(pod: KubeObject): Record<string, unknown>[] {
 }
 
 /** A termination message is often the end of the log, where a container may have printed a Secret that it was given. */
-function hideLastWords(pod: KubeObject): KubeObject {
-  if (lastWordsOf(pod).length === 0 || !/"secret(KeyRef|Ref)?":/.test(JSON.stringify(pod.spec ?? {}))) return pod;
+function hideLastWords(pod: KubeObject, redactor: Redactor): KubeObject {
+  if (lastWordsOf(pod).length === 0) return pod;
+  const names = [...secretsGivenTo(pod.spec as PodSpec).keys()];
+  if (names.every((name) => hasLearntSecret(redactor, pod.metadata.namespace, name))) return pod;
   const copy = structuredClone(pod);
   for (const termination of lastWordsOf(copy)) termination.message = hidden;
   return copy;
@@ -50,18 +97,60 @@ function hideQuotation(event: KubeObject): KubeObject {
   return message === text(event[field]) ? event : { ...event, [field]: message };
 }
 
-/** The object, or for a Secret a copy that keeps its keys and loses its values. */
-export function hideSecretValues(object: KubeObject): KubeObject {
-  if (object.kind === 'Event') return hideQuotation(object);
-  if (!isSecret(object)) return object.kind === 'Pod' ? hideLastWords(object) : object;
-  const values = secretValues(object);
+function hideData(secret: KubeObject): KubeObject {
   // Tools that apply objects keep a copy in an annotation, which may hold earlier values too.
   const isCopy = (value: string, key: string) =>
     /applied|original|token-secret\.value/.test(key) || /"(string)?data"/i.test(value);
-  const copy: KubeObject = { ...object, metadata: { ...object.metadata } };
+  const copy: KubeObject = { ...secret, metadata: { ...secret.metadata } };
   for (const field of ['data', 'stringData']) if (copy[field]) copy[field] = mapValues(copy[field], () => hidden);
   copy.metadata.annotations &&= mapValues(copy.metadata.annotations, (value, key) =>
-    isCopy(value, key) ? hidden : mask(value, values),
+    isCopy(value, key) ? hidden : value,
   );
   return copy;
+}
+
+/** Objects are found and joined by these, and they hold no free text. */
+const identifying =
+  /^(apiVersion|kind|uid|type|reason|phase|key|path|image(ID)?|containerID|labels|matchLabels|selector|managedFields|ownerReferences|resourceVersion|name(space)?|\w+(Name|Ref|Time|Timestamp|At|Policy|IP))$/;
+
+/** A field such as `tlsSecret` or `passwordKey` names where a credential is kept. */
+const namesAHolder = (field: string, value: string) =>
+  /(secret|[a-z]Key|credentials?)$/i.test(field) && !/_|client|api|access/i.test(field) && !looksGenerated(value);
+
+/** The value with each credential in it hidden. What holds none is returned as it is, not copied. */
+export function redactFields(value: unknown, redactor: Redactor, field = ''): unknown {
+  if (typeof value === 'string') {
+    const redacted = redactor.redactValue(namesAHolder(field, value) ? '' : field, value);
+    return redacted === withoutControls(value) ? value : redacted;
+  }
+  if (Array.isArray(value)) {
+    // In `[--password, x]`, one item names the next.
+    const nameOf = (before: unknown) =>
+      /^--?[\w.-]+$/.test(text(before)) && namesCredential(text(before)) ? text(before) : '';
+    const list = value.map((item, at) =>
+      redactFields(item, redactor, text(item).startsWith('-') ? '' : nameOf(value[at - 1])),
+    );
+    return list.every((item, at) => item === value[at]) ? value : list;
+  }
+  if (!isRecord(value)) return value;
+  const isFreeForm = field === 'data' || field === 'annotations';
+  const entries = Object.entries(value).map(([key, item]) => {
+    if (!isFreeForm && identifying.test(key)) return [key, item] as const;
+    return [key, redactFields(item, redactor, key === 'value' ? text(value.name) : key)] as const;
+  });
+  return entries.every(([key, item]) => item === value[key]) ? value : Object.fromEntries(entries);
+}
+
+/** The object with no credential in it. A Secret keeps its keys and loses its values. */
+export function hideSecretValues(object: KubeObject, redactor = new Redactor()): KubeObject {
+  learnSecret(redactor, object);
+  const kind = groupKind(object);
+  let safe = object;
+  if (object.kind === 'Event') safe = hideQuotation(object);
+  else if (kind === 'Secret') safe = hideData(object);
+  else if (kind === 'Pod') {
+    learnEnvironment(redactor, object.spec as PodSpec);
+    safe = hideLastWords(object, redactor);
+  }
+  return redactFields(safe, redactor) as KubeObject;
 }

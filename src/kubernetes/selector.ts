@@ -96,5 +96,12 @@ export function matchesFields(requirements: readonly Requirement[], object: Kube
   return requirements.every((each) => holds(each, read(each.key)));
 }
 
+/** Tests objects as the server would for these selectors. */
+export function matchesSelectors(labels: string | undefined, fields: string | undefined) {
+  const byLabels = labels ? parseLabelSelector(labels) : [];
+  const byFields = fields ? parseFieldSelector(fields) : [];
+  return (object: KubeObject) => matchesLabels(byLabels, object.metadata.labels) && matchesFields(byFields, object);
+}
+
 /** One selector that asks for all that the given ones do. */
 export const allOf = (...selectors: (string | undefined)[]) => selectors.filter(Boolean).join(',') || undefined;

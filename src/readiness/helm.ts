@@ -1,31 +1,64 @@
-import { blocked, progressing, type Verdict } from './verdict.ts';
+import type { ObjectRef } from '../kubernetes/ref.ts';
+import { blocked, failed, missing, progressing, terminating, type Verdict } from './verdict.ts';
 
 /** What holds back a Helm release. */
-export interface HelmFinding {
-  type: 'ReleasePending' | 'ReleaseFailed';
-  quote: string;
-}
+export type HelmFinding =
+  | { type: 'ReleasePending'; hook?: string }
+  | { type: 'ReleaseFailed'; quote: string }
+  | { type: 'ReleaseRolledBack'; from?: number; quote: string }
+  | { type: 'ReleaseUninstalled' }
+  | { type: 'ReleaseMissing'; name: string; namespace: string; suggestion?: string };
 
 /** What Helm has noted about one revision of a release. */
 export interface HelmStanding {
   version: number;
   status: string;
   description: string;
-  /** The name of a hook that was started and did not succeed. */
-  unfinishedHook?: string;
+  /** The hooks that were started and did not succeed. */
+  unfinishedHooks: ObjectRef[];
 }
 
-/** Helm also fails a revision that it applied, and then stopped waiting for. Its resources may be ready by now. */
-const stoppedWaiting = /context (deadline|canceled)|timed out waiting| not ready\b/;
-const inHook = /\b(failed (pre|post)-\w+|(pre|post)-\w+ hooks failed):/;
+/** What a wait has seen of a release. */
+export interface ReleaseMemory {
+  /** The newest revision when the wait began, or 0. What became of it before that is not of this wait. */
+  first: number;
+  isFirstFailed: boolean;
+  /** The revision that is waited for: a rollback after it is a failure. */
+  wanted: number;
+}
 
-/** Why the resources in the cluster may still be those of the revision before, if they may. */
-export function heldByHelm({ version, status, description, unfinishedHook }: HelmStanding): Verdict | undefined {
+const isRollback = ({ status, description }: HelmStanding) =>
+  status === 'pending-rollback' || /^Rollback\b/.test(description);
+
+export function rememberRelease(
+  earlier: ReleaseMemory | undefined,
+  revision: HelmStanding | undefined,
+  isDeploying: boolean,
+): ReleaseMemory {
+  // A release that is installed again counts its revisions from 1.
+  if (!revision) return { first: 0, isFirstFailed: false, wanted: 0 };
+  const { version, status } = revision;
+  if (!earlier || version < earlier.first)
+    return { first: version, isFirstFailed: status === 'failed', wanted: version };
+  // The first revision that a deploy command makes is the one that is waited for, even if it is a rollback.
+  const isWanted = !isRollback(revision) || (isDeploying && version === earlier.first + 1);
+  return isWanted ? { ...earlier, wanted: version } : earlier;
+}
+
+/** Why the resources in the cluster are not, or may not be, those of the revision that is waited for. */
+export function judgeRelease(
+  revision: HelmStanding,
+  { first, isFirstFailed, wanted }: ReleaseMemory,
+  { isWaiting, keepsResults }: { isWaiting: boolean; keepsResults: boolean },
+): Verdict | undefined {
+  const { version, status, description: quote, unfinishedHooks } = revision;
   const summary = `revision ${version} ${status}`;
-  if (status.startsWith('pending-')) return progressing(summary, { type: 'ReleasePending', quote: '' });
-  if (status !== 'failed') return undefined;
-  const failure = (quote: string) => blocked(summary, { type: 'ReleaseFailed', quote });
-  if (inHook.test(description) || !stoppedWaiting.test(description))
-    return failure(description || 'Helm gives no reason');
-  return unfinishedHook ? failure(`${description}, while hook "${unfinishedHook}" ran`) : undefined;
+  if (version > wanted && keepsResults)
+    return failed('rolled back', { type: 'ReleaseRolledBack', from: wanted || undefined, quote });
+  if (status === 'deployed') return undefined;
+  if (status === 'uninstalling') return terminating(summary, { type: 'ReleaseUninstalled' });
+  if (status === 'uninstalled') return missing(summary, { type: 'ReleaseUninstalled' });
+  if (status !== 'failed') return progressing(summary, { type: 'ReleasePending', hook: unfinishedHooks[0]?.name });
+  const isInherited = isWaiting && isFirstFailed && version === first;
+  return (isInherited ? blocked : failed)(summary, { type: 'ReleaseFailed', quote });
 }

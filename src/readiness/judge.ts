@@ -21,6 +21,8 @@ export interface JudgeContext extends RuleContext {
   evidence: Lookup;
 }
 
+export const wantsReadiness = (goals: Goals) => goals.for.some(({ type }) => type === 'ready');
+
 export const wantsDeletion = (goals: Goals) => goals.for.some(({ type }) => type === 'delete');
 
 /** Whether the object's status is final. */

@@ -68,5 +68,7 @@ export function toResult(snapshot: Snapshot, options?: ResultOptions): Result {
 export const badInputExitCode = 2;
 
 export function exitCode({ outcome = 'cancelled', error }: Snapshot): number {
-  return error?.isBadInput ? badInputExitCode : { ready: 0, timeout: 1, failed: 3, error: 4, cancelled: 130 }[outcome];
+  return error?.kind === 'input'
+    ? badInputExitCode
+    : { ready: 0, timeout: 1, failed: 3, error: 4, cancelled: 130 }[outcome];
 }

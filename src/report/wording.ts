@@ -3,7 +3,7 @@ import { refOf } from '../kubernetes/object.ts';
 import { compareStates } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
 import { duration, firstFew, sentence } from '../text/words.ts';
-import type { Resource, Snapshot } from '../wait/snapshot.ts';
+import type { Resource, Snapshot, WaitError } from '../wait/snapshot.ts';
 
 /** `deployment/web`, after its namespace where the wait spans several. */
 export function nameOf({ kind, name, namespace }: Resource, snapshot: Pick<Snapshot, 'namespace'>): string {
@@ -29,13 +29,23 @@ export function connectionLine({ connection, startedAt, elapsedMs }: Snapshot, n
 /** What a resource is once it meets the goal. */
 export const metWord = ({ goal }: Pick<Snapshot, 'goal'>) => (goal === 'delete' ? 'deleted' : 'ready');
 
+const errorWords: Record<WaitError['kind'], string> = {
+  input: 'Bad input',
+  access: 'No access to the cluster',
+  permission: 'Permission denied',
+  answer: 'Error from the cluster',
+  silence: 'No answer from the cluster',
+  deploy: 'The command failed',
+  internal: 'Kube Ready itself failed',
+};
+
 /** `Timed out after 1m`, `Waiting` */
 export function outcomeWords({ mode, outcome, elapsedMs, timeoutMs, error, goal }: Snapshot): string {
   const isSingleCheck = mode === 'query' || mode === 'inspect' || timeoutMs === 0;
   const after = isSingleCheck ? '' : ` after ${duration(outcome === 'timeout' ? (timeoutMs ?? elapsedMs) : elapsedMs)}`;
   if (!outcome) return mode === 'monitor' ? 'Monitoring' : 'Waiting';
   if (outcome === 'timeout') return isSingleCheck ? `Not ${metWord({ goal })}` : `Timed out${after}`;
-  if (outcome === 'error') return error?.isBadInput ? 'Bad input' : `No answer from the cluster${after}`;
+  if (outcome === 'error') return errorWords[error?.kind ?? 'silence'] + (error?.kind === 'input' ? '' : after);
   return { ready: goal === 'delete' ? 'Deleted' : 'Ready', failed: 'Failed', cancelled: 'Cancelled' }[outcome] + after;
 }
 

@@ -105,6 +105,6 @@ export class Deploy {
     const failure = this.#wasEnded ? 'was still running, and was ended' : this.#failure;
     if (!failure) return snapshot;
     const message = `The command ${this.#name} ${failure}.`;
-    return error ? { ...snapshot, notes: [...notes, message] } : { ...snapshot, error: { message, isBadInput: false } };
+    return error ? { ...snapshot, notes: [...notes, message] } : { ...snapshot, error: { kind: 'deploy', message } };
   }
 }

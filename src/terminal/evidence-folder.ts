@@ -8,7 +8,7 @@ import { onFile } from '../input/text.ts';
 import { isKind } from '../kubernetes/ref.ts';
 import { printableJson } from '../text/printable.ts';
 import type { SavedEvidence } from '../wait/evidence.ts';
-import type { Snapshot } from '../wait/snapshot.ts';
+import { errorKinds, type Snapshot } from '../wait/snapshot.ts';
 import { writing } from './writing.ts';
 
 const indexName = 'kubeready-evidence.json';
@@ -25,7 +25,7 @@ const indexSchema = v.object({
   logs: v.array(
     v.object({ namespace: v.string(), pod: v.string(), container: v.string(), previous: v.boolean(), file: fileName }),
   ),
-  error: v.optional(v.object({ message: v.string(), isBadInput: v.boolean() })),
+  error: v.optional(v.object({ message: v.string(), kind: v.picklist(errorKinds) })),
   wait: v.looseObject({}),
 });
 const listSchema = v.object({

@@ -10,6 +10,7 @@ import { badInputExitCode, exitCode, toResult } from '../report/result.ts';
 import { textReport } from '../report/text.ts';
 import { printable } from '../text/printable.ts';
 import { messageOf } from '../text/words.ts';
+import { thrownError } from '../wait/connection-state.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import type { Arguments, Values } from './arguments.ts';
 import { checkEvidenceFolder, writeEvidence } from './evidence-folder.ts';
@@ -27,7 +28,7 @@ function documentOf(object: KubeObject): string {
 const refused = (error: unknown): Snapshot => ({
   mode: 'wait',
   outcome: 'error',
-  error: { message: messageOf(error), isBadInput: error instanceof InputError },
+  error: thrownError(error),
   context: '',
   startedAt: Date.now(),
   elapsedMs: 0,

@@ -106,7 +106,7 @@ export class Runner {
       tally?.end();
       return deploy ? deploy.conclude(ended) : ended;
     });
-    if (snapshot.error?.isBadInput) throw new InputError(snapshot.error.message);
+    if (snapshot.error?.kind === 'input') throw new InputError(snapshot.error.message);
     return snapshot;
   }
 }

@@ -13,3 +13,19 @@ export const escapeControls = (text: string) =>
 
 /** JSON with no raw control character in it. */
 export const printableJson = (value: unknown) => escapeControls(JSON.stringify(value, null, 2));
+
+// A terminal's sequences: those that move or colour, those that set a title or a link, and those that pick a font.
+// eslint-disable-next-line no-control-regex
+const sequences = /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,4}[@-~]|\x1b\][^\p{Cc}]{0,512}(?:\x07|\x1b\\)|\x1b[()][A-Z\d]/gu;
+const invisible = /[^\P{Cc}\n]|[\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Lines as a terminal would show them. What takes no room is dropped, so that it cannot split a word in two. */
+export const withoutControls = (text: string) =>
+  /^[ -~\n]*$/.test(text)
+    ? text
+    : text
+        .replace(sequences, '')
+        .replace(/\r(?=\n|$)/g, '')
+        .replace(/^\t+/gm, (tabs) => '    '.repeat(tabs.length))
+        .replace(/[\t\r\v\f\u0085\u2028\u2029]/g, ' ')
+        .replace(invisible, '');

@@ -5,11 +5,11 @@ import { Client } from '../cluster/client.ts';
 import { discoverer } from '../cluster/discovery.ts';
 import { statusOf } from '../cluster/errors.ts';
 import { getObject, listMetadata, readLog, type ContainerRun } from '../cluster/requests.ts';
-import { secretsOf } from '../diagnosis/screen.ts';
 import type { Pod } from '../kubernetes/api.ts';
 import { wellKnownType, type ResourceType } from '../kubernetes/kinds.ts';
 import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
-import { hideSecretValues, mask, secretValues } from '../kubernetes/secrets.ts';
+import { hideSecretValues, learnSecret, secretsGivenTo } from '../kubernetes/secrets.ts';
+import { Redactor } from '../text/redactor.ts';
 
 export interface BrowseOptions extends LoginOptions {
   signal?: AbortSignal;
@@ -78,7 +78,8 @@ export const readContainerLog = (
         if (statusOf(error) !== 403) throw error;
         unread.push(name);
       });
-    const secrets = await Promise.all(secretsOf((pod as Pod | undefined)?.spec).map(read));
-    const values = secrets.flatMap((secret) => (secret ? secretValues(secret) : []));
-    return { lines: lines.map((line) => mask(line, values)), unread };
+    const secrets = await Promise.all([...secretsGivenTo((pod as Pod | undefined)?.spec).keys()].map(read));
+    const redactor = new Redactor();
+    for (const secret of secrets) if (secret) learnSecret(redactor, secret);
+    return { lines: lines.map((line) => redactor.redact(line)), unread };
   });

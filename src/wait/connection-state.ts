@@ -1,19 +1,50 @@
-import type { Feed } from '../cluster/live/feed.ts';
-import type { LiveStore } from '../cluster/live/live-store.ts';
-import { Need } from '../cluster/store.ts';
-import type { ConnectionState } from './snapshot.ts';
-import type { Tracker } from './tracking/tracker.ts';
+import type { ClusterError } from '../cluster/errors.ts';
+import type { ReadStatus } from '../cluster/live/read-loop.ts';
+import type { Transport } from '../cluster/transport.ts';
+import { InputError } from '../input/error.ts';
+import { messageOf } from '../text/words.ts';
+import type { ConnectionState, WaitError } from './snapshot.ts';
 
 /** Longer than a watch and its grace. Only a read that is held up by a login lasts so long without failing. */
 const overdueMs = 40_000;
 
-/** Whether what a wait shows is current. Reads that only add causes have no say. */
-export function connectionOf({ board, denial }: Tracker, store: LiveStore, server: string): ConnectionState {
-  const isStale = ({ isFresh, failure, heardAt }: Feed) =>
-    isFresh ? Date.now() - heardAt > overdueMs : (failure ?? heardAt);
-  const stale = store.feeds(Need.related).filter(isStale);
-  const feed = stale.find(({ failure }) => failure) ?? stale[0];
-  const message = denial ?? feed?.failure?.error.message ?? (feed && `Reconnecting to ${server}`);
-  if (message === undefined) return { state: board.isLoaded ? 'live' : 'connecting' };
-  return { state: 'lost', message, lastSeenAt: feed?.lastSeenAt };
+export const waitError = (kind: WaitError['kind'], message: string): WaitError => ({ kind, message });
+
+export const thrownError = (error: unknown) =>
+  waitError(error instanceof InputError ? 'input' : 'internal', messageOf(error));
+
+export function clusterError({ message, details: { status, rejected } }: ClusterError): WaitError {
+  if (status === 403) return waitError('permission', message);
+  return waitError(rejected ? 'access' : status === undefined ? 'silence' : 'answer', message);
+}
+
+/** Why a read has no answer. */
+export function errorOf({ failure }: ReadStatus, { connection }: Transport): WaitError {
+  if (failure) return clusterError(failure.error);
+  if (connection.isLoggingIn) return waitError('access', 'The login plugin has not finished');
+  return waitError('silence', `No answer from ${connection.server}`);
+}
+
+export function lostAs({ message }: WaitError, { sync }: ReadStatus): ConnectionState {
+  const lastSeenAt = sync.is === 'never' ? undefined : sync.is === 'stale' ? sync.lastSeenAt : sync.heardAt;
+  return { state: 'lost', message, lastSeenAt };
+}
+
+/** Set if what rests on these reads is stale. `missedAt` is when a re-query began that got no answer in its time. */
+export function lostConnection(
+  reads: ReadStatus[],
+  transport: Transport,
+  now: number,
+  missedAt = -Infinity,
+): ConnectionState | undefined {
+  const isStale = ({ sync, failure, readingSince = now }: ReadStatus) => {
+    if (sync.is === 'current') return sync.heardAt < missedAt || now - sync.heardAt > overdueMs;
+    return sync.is === 'stale' || failure !== undefined || readingSince <= missedAt;
+  };
+  const stale = reads.filter(isStale);
+  const read = stale.find(({ failure }) => failure) ?? stale[0];
+  if (!read) return undefined;
+  const isReconnecting = read.sync.is === 'stale' && !read.failure;
+  const reconnecting = waitError('silence', `Reconnecting to ${transport.connection.server}`);
+  return lostAs(isReconnecting ? reconnecting : errorOf(read, transport), read);
 }

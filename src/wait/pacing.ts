@@ -1,73 +1,71 @@
+import type { Cancel, Clock } from '../cluster/clock.ts';
+
+const longestRestMs = 100;
+
 /** Runs a step soon after it is asked for, but leaves the process at least as much time as the step took. */
 export class Pacer {
+  readonly #clock: Clock;
   readonly #step: () => void;
-  #immediate?: NodeJS.Immediate;
-  #timer?: NodeJS.Timeout;
-  #dueAt = Infinity;
+  #next: { is: 'none' | 'stopped' } | { is: 'due'; at: number; cancel: Cancel } = { is: 'none' };
   #restUntil = 0;
-  #isStopped = false;
 
-  constructor(step: () => void) {
+  constructor(clock: Clock, step: () => void) {
+    this.#clock = clock;
     this.#step = step;
   }
 
   soon(): void {
-    if (this.#dueAt > this.#restUntil) this.at(this.#restUntil);
+    this.at(this.#restUntil);
   }
 
   /** Runs it no later than `time`. */
   at(time: number): void {
-    if (time >= this.#dueAt || this.#isStopped) return;
-    this.#cancel();
-    this.#dueAt = time;
-    const delay = time - Date.now();
-    if (delay > 1) this.#timer = setTimeout(this.#run, delay);
-    else this.#immediate = setImmediate(this.#run);
+    const next = this.#next;
+    if (next.is === 'stopped' || (next.is === 'due' && next.at <= time)) return;
+    if (next.is === 'due') next.cancel();
+    this.#next = { is: 'due', at: time, cancel: this.#clock.after(time - this.#clock.now(), this.#run) };
   }
 
   stop(): void {
-    this.#isStopped = true;
-    this.#cancel();
-  }
-
-  #cancel(): void {
-    clearTimeout(this.#timer);
-    clearImmediate(this.#immediate);
-    this.#dueAt = Infinity;
+    if (this.#next.is === 'due') this.#next.cancel();
+    this.#next = { is: 'stopped' };
   }
 
   readonly #run = () => {
-    this.#dueAt = Infinity;
-    const began = Date.now();
+    this.#next = { is: 'none' };
+    const began = this.#clock.now();
     this.#step();
-    this.#restUntil = Date.now() + Math.min(Date.now() - began, 100);
+    const now = this.#clock.now();
+    this.#restUntil = now + Math.min(now - began, longestRestMs);
   };
 }
 
 /** Calls at once, then at most once an interval, and never loses the last call. */
 export class Throttle {
+  readonly #clock: Clock;
   readonly #ms: number;
   readonly #action: () => void;
-  #timer?: NodeJS.Timeout;
-  #isOwed = false;
+  #resting?: { isOwed: boolean; cancel: Cancel };
 
-  constructor(ms: number, action: () => void) {
+  constructor(clock: Clock, ms: number, action: () => void) {
+    this.#clock = clock;
     this.#ms = ms;
     this.#action = action;
   }
 
   call(): void {
-    this.#isOwed = this.#timer !== undefined;
-    if (this.#isOwed) return;
-    this.#timer = setTimeout(() => {
-      this.#timer = undefined;
-      if (this.#isOwed) this.call();
-    }, this.#ms);
+    if (this.#resting) return void (this.#resting.isOwed = true);
+    const cancel = this.#clock.after(this.#ms, () => {
+      const isOwed = this.#resting?.isOwed;
+      this.#resting = undefined;
+      if (isOwed) this.call();
+    });
+    this.#resting = { isOwed: false, cancel };
     this.#action();
   }
 
   stop(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#resting?.cancel();
+    this.#resting = undefined;
   }
 }

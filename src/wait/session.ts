@@ -1,20 +1,20 @@
 import type { Access } from '../cluster/access/access.ts';
-import type { LoginOptions } from '../cluster/access/plugin.ts';
-import { Client } from '../cluster/client.ts';
-import type { Feed } from '../cluster/live/feed.ts';
-import { LiveStore } from '../cluster/live/live-store.ts';
-import { Need } from '../cluster/store.ts';
+import type { Clock } from '../cluster/clock.ts';
+import { LiveStore, type NeededRead } from '../cluster/live/live-store.ts';
+import { defaultRequestTimeoutMs, type Transport } from '../cluster/transport.ts';
 import type { Plan } from '../definition/plan.ts';
-import { InputError } from '../input/error.ts';
-import type { UserRule } from '../readiness/rules.ts';
 import { messageOf } from '../text/words.ts';
-import { connectionOf } from './connection-state.ts';
+import { clusterError, errorOf, lostAs, lostConnection, thrownError, waitError } from './connection-state.ts';
+import { EvidenceWait } from './evidence-wait.ts';
+import { savedEvidence } from './evidence.ts';
+import { hasAnsweredSince, OutcomeRule, rereadMs, type Ending } from './outcome.ts';
 import { Pacer, Throttle } from './pacing.ts';
-import { hasAnswered, Referee, requeryMs, type Ending } from './referee.ts';
-import type { ConnectionState, Mode, Outcome, Snapshot } from './snapshot.ts';
+import type { ConnectionState, Mode, Outcome, Snapshot, WaitError } from './snapshot.ts';
+import { termsOf, type Terms } from './terms.ts';
+import type { JudgeOptions } from './tracking/tracking.ts';
 import { Tracker } from './tracking/tracker.ts';
 
-export interface SessionOptions extends LoginOptions {
+export interface SessionOptions extends JudgeOptions {
   /** Default: `wait`. */
   mode?: Exclude<Mode, 'inspect'>;
   /** Ends the wait as `cancelled`. */
@@ -22,79 +22,93 @@ export interface SessionOptions extends LoginOptions {
   /** Called at once on a change, then at most every `updateMs`. The last snapshot goes to `done` instead. */
   onUpdate?: (snapshot: Snapshot) => void;
   updateMs?: number;
-  revealSecrets?: boolean;
   /** Finds a kind by its name alone when it is not in the stated `apiVersion`, and says so in a note. */
   kindInAnyGroup?: boolean;
-  /** False leaves container logs out of the causes. */
-  logs?: boolean;
-  logLines?: number;
+  /** How long one request may take, and a single check may go on trying it. */
   requestTimeoutMs?: number;
+  /** A deploy command's end. Nothing is ready, or has failed, until then. */
   deploy?: Promise<{ succeeded: boolean }>;
-  keepEvidence?: boolean;
+  /** Works in short slices, for a process that has other work to do, as an editor has. */
+  yields?: boolean;
 }
+
+/** What a session is given of the world. */
+export interface Surroundings {
+  access: Access;
+  transport: Transport;
+  clock: Clock;
+  /** Reads the wait's files again. */
+  replan(): Promise<Plan>;
+}
+
+type Phase =
+  | { is: 'waiting' }
+  /** The outcome is known, and the causes are being completed. */
+  | { is: 'explaining'; ending: Ending; evidence: EvidenceWait }
+  | { is: 'ended'; snapshot: Snapshot };
 
 const tickMs = 1_000;
 /** A tick this late means that the machine slept. */
 const sleptMs = 5_000;
+const sliceMs = 12;
+/** How long a first read waits for a related kind, once something is known not to be ready. */
+const firstReadPatienceMs = 700;
+const leastLogLines = 300;
 
-/** One running wait. */
+/** One running wait. Each step judges what has changed, decides, starts the reads that are needed, and tells. */
 export class Session {
   /** Its last snapshot. It never rejects. */
   readonly done: Promise<Snapshot>;
-  readonly plan: Plan;
   readonly access: Access;
-  readonly #mode: Mode;
-  readonly #startedAt = Date.now();
-  readonly #client: Client;
+  readonly #world: Surroundings;
+  readonly #options: SessionOptions;
+  readonly #terms: Terms;
+  readonly #startedAt: number;
   readonly #store: LiveStore;
   readonly #tracker: Tracker;
-  readonly #referee: Referee;
-  readonly #pacer = new Pacer(() => this.#step());
+  readonly #outcome: OutcomeRule;
+  readonly #pacer: Pacer;
   readonly #updates: Throttle;
-  readonly #requeries = new Map<() => void, number>();
+  /** How to answer each re-query, and its wait for evidence. */
+  readonly #requeries = new Map<() => void, EvidenceWait>();
   #resolve!: (snapshot: Snapshot) => void;
-  #final?: Snapshot;
-  #ending?: Ending;
-  #steppedAt = Date.now();
+  #phase: Phase = { is: 'waiting' };
+  #steppedAt: number;
+  #loadMs = 0;
+  #missedRequeryAt?: number;
+  #reload: { problem?: string } = {};
   #shown = '';
-  /** How long an ending wait stays for a read that can only add to its causes. */
-  #graceMs = 700;
 
-  constructor(plan: Plan, access: Access, userRules: ReadonlyMap<string, UserRule>, options: SessionOptions) {
-    const {
-      mode = 'wait',
-      signal,
-      onUpdate,
-      updateMs = 100,
-      revealSecrets = false,
-      logs = true,
-      kindInAnyGroup = false,
-    } = options;
-    this.plan = plan;
+  constructor(plan: Plan, world: Surroundings, options: SessionOptions) {
+    const { clock, transport, access } = (this.#world = world);
+    const { mode = 'wait', signal, onUpdate, updateMs = 100, deploy } = (this.#options = options);
+    const terms = (this.#terms = termsOf(mode, plan));
+    const startedAt = (this.#startedAt = this.#steppedAt = clock.now());
+    const requestTimeoutMs = options.requestTimeoutMs ?? defaultRequestTimeoutMs;
     this.access = access;
-    this.#mode = mode;
     this.done = new Promise((resolve) => (this.#resolve = resolve));
-    const deadline = this.#startedAt + { wait: plan.timeoutMs, query: 0, monitor: Infinity }[mode];
-    const wake = () => this.#pacer.soon();
-    this.#client = new Client(access, options);
+    this.#pacer = new Pacer(clock, () => this.#guarded(() => this.#step()));
+    this.#updates = new Throttle(clock, updateMs, () => this.#guarded(() => onUpdate?.(this.snapshot)));
+    this.#outcome = new OutcomeRule({ ...terms, startedAt, requestTimeoutMs }, deploy !== undefined);
     this.#store = new LiveStore({
-      client: this.#client,
-      follows: deadline > this.#startedAt,
-      deadline,
-      kindInAnyGroup,
-      wake,
-      gap: () => this.#referee.gap(),
-      crash: (error) => this.#crash(error),
+      transport,
+      clock,
+      follows: terms.timeoutMs > 0,
+      deadline: startedAt + terms.timeoutMs,
+      kindInAnyGroup: options.kindInAnyGroup ?? false,
+      logLines: Math.max(leastLogLines, options.logLines ?? 0),
+      onChange: () => this.#pacer.soon(),
+      onLostEvents: () => this.#outcome.lostEvents(),
+      onError: (error) => this.#finish('error', thrownError(error)),
     });
-    this.#tracker = new Tracker(plan, this.#store, access.namespace, { mode, logs, revealSecrets, userRules }, wake);
-    this.#referee = new Referee(this.#tracker, this.#store, {
-      startedAt: this.#startedAt,
-      deadline,
-      stableForMs: mode === 'wait' ? (plan.stableForMs ?? 0) : 0,
-      failAfterMs: (mode === 'wait' ? plan.failAfterMs : undefined) ?? Infinity,
-    });
-    this.#updates = new Throttle(updateMs, () => this.#guarded(() => onUpdate?.(this.snapshot)));
+    this.#tracker = new Tracker(plan, this.#store, { ...options, terms, namespace: access.namespace }, () =>
+      this.#pacer.soon(),
+    );
 
+    void deploy?.then(({ succeeded }) => {
+      this.#outcome.deployExited(succeeded);
+      this.#pacer.soon();
+    });
     const cancel = () => this.#finish('cancelled');
     signal?.addEventListener('abort', cancel);
     void this.done.then(() => signal?.removeEventListener('abort', cancel));
@@ -102,158 +116,202 @@ export class Session {
     else this.#pacer.soon();
   }
 
+  get plan(): Plan {
+    return this.#tracker.plan;
+  }
+
   get snapshot(): Snapshot {
-    if (this.#final) return this.#final;
-    const now = Date.now();
-    const { board } = this.#tracker;
-    const { stableForMs, timeoutMs } = this.plan;
-    const { readySince } = this.#referee;
-    const { resources, ready, total, namespace } = board.isLoaded
-      ? this.#tracker.tally
-      : { resources: [], ready: 0, total: 0, namespace: undefined };
+    if (this.#phase.is === 'ended') return this.#phase.snapshot;
+    const { clock, transport } = this.#world;
+    const { mode = 'wait' } = this.#options;
+    const { timeoutMs, stableForMs } = this.#terms;
+    const { readySince } = this.#outcome;
+    const now = clock.now();
+    const tally = this.#tracker.tally;
     return {
-      mode: this.#mode,
+      ...tally,
+      mode,
       context: this.access.context,
-      namespace,
       startedAt: this.#startedAt,
       elapsedMs: now - this.#startedAt,
-      timeoutMs: this.#mode === 'wait' ? timeoutMs : undefined,
-      clusterTime: now + this.#client.clockOffsetMs,
+      timeoutMs: mode === 'wait' ? timeoutMs : undefined,
+      clusterTime: now + transport.connection.clockOffsetMs,
       connection: this.#connection(),
-      loaded: board.isLoaded,
-      hold:
-        stableForMs && readySince && this.#mode === 'wait'
-          ? { heldMs: now - readySince, forMs: stableForMs }
-          : undefined,
-      ready,
-      total,
-      resources,
-      notes: [...board.notes, ...this.#store.notes],
+      hold: stableForMs > 0 && readySince ? { heldMs: now - readySince, forMs: stableForMs } : undefined,
+      notes: [...new Set([...tally.notes, ...this.#ownNotes])],
     };
   }
 
-  /** Reads everything again, on new connections, and gives the state once that is done or has overrun. */
+  /** Reads everything again, on new connections. If no answer comes in time, the snapshot's connection is lost. */
   async requery(): Promise<Snapshot> {
-    if (this.#final) return this.#final;
-    this.#client.allowLogin();
+    if (this.#phase.is === 'ended') return this.snapshot;
+    const evidence = new EvidenceWait(this.#world.clock.now(), this.#loadMs);
+    this.#world.transport.connection.allowLogin();
     this.#store.refresh();
-    await new Promise<void>((resolve) => this.#requeries.set(resolve, Date.now() + requeryMs));
+    this.#pacer.soon();
+    await new Promise<void>((resolve) => this.#requeries.set(resolve, evidence));
     return this.snapshot;
   }
 
-  reload(): Promise<void> {
-    return Promise.resolve();
+  /** Reads its files again, and goes on with what they now say. If they cannot be read it rejects, and says so. */
+  async reload(): Promise<void> {
+    const reload: { problem?: string } = (this.#reload = {});
+    try {
+      const plan = await this.#world.replan();
+      if (reload === this.#reload && this.#phase.is === 'waiting') this.#tracker.follow(plan);
+    } catch (error) {
+      reload.problem = `The wait goes on with its files as they were, since they cannot be read. ${messageOf(error)}`;
+      throw error;
+    } finally {
+      this.#pacer.soon();
+    }
+  }
+
+  get #ownNotes(): string[] {
+    const endingNote = this.#phase.is === 'explaining' ? this.#phase.ending.note : undefined;
+    return [...this.#store.notes, this.#reload.problem, endingNote].filter((note) => note !== undefined);
+  }
+
+  get #essentialReads(): NeededRead[] {
+    return this.#store.reads.filter(({ need }) => need !== 'evidence');
   }
 
   #connection(): ConnectionState {
-    return connectionOf(this.#tracker, this.#store, this.access.server);
+    const { transport, clock } = this.#world;
+    const { denial, isLoaded } = this.#tracker.progress;
+    if (denial) return { state: 'lost', message: denial };
+    const lost = lostConnection(this.#essentialReads, transport, clock.now(), this.#missedRequeryAt);
+    return lost ?? { state: isLoaded ? 'live' : 'connecting' };
   }
 
   #step(): void {
-    this.#guarded(() => {
-      const now = Date.now();
-      const tracker = this.#tracker;
-      const { board } = tracker;
-      if (now - this.#steppedAt > sleptMs && !this.#ending) this.#store.interrupt();
-      do {
-        tracker.update(now + this.#client.clockOffsetMs, now - this.#startedAt);
-        this.#store.tidy();
-      } while (board.hasWork);
-      this.#noteFirstLoad(now);
+    const { clock, transport } = this.#world;
+    const now = clock.now();
+    if (now - this.#steppedAt > sleptMs && this.#phase.is === 'waiting') this.#store.interrupt();
+    this.#judge(now, this.#options.yields ? now + sliceMs : Infinity);
+    const reads = this.#essentialReads;
+    this.#noteFirstRead(now, reads);
+    const refusal = this.#refusal(reads);
+    if (refusal) return this.#finish('error', refusal);
 
-      const refusal =
-        tracker.denial ??
-        this.#store.feeds(Need.related).find(({ failure }) => failure?.isRejection)?.failure?.error.message;
-      if (refusal && !(this.#mode === 'monitor' && board.isLoaded)) return this.#finish('error', refusal);
-      // What turns ready while the causes are gathered would leave a timeout with nothing to name.
-      if (this.#ending?.outcome === 'timeout' && board.unready.size === 0) this.#ending = undefined;
-      if (this.#mode !== 'monitor') this.#ending ??= this.#referee.decide(now);
-      if (this.#ending?.outcome === 'ready' || this.#ending?.outcome === 'error') return this.#end(this.#ending);
-      this.#store.start();
-      const endsAt = this.#ending ? this.#store.evidenceDueBy(this.#graceMs) : Infinity;
-      if (this.#ending && endsAt <= now) return this.#end(this.#ending);
+    const decisionAt = this.#terms.timeoutMs < Infinity ? this.#decide(now, reads) : Infinity;
+    if (this.#phase.is === 'ended') return;
+    this.#store.reconcile();
+    const explainedAt = this.#phase.is === 'explaining' ? this.#evidenceEndsAt(this.#phase.evidence, now) : Infinity;
+    if (this.#phase.is === 'explaining' && explainedAt <= now) return this.#finishExplained(this.#phase.ending);
 
-      this.#answerRequeries(now);
-      this.#announce();
-      this.#steppedAt = Date.now();
-      const dueAt = this.#ending
-        ? endsAt
-        : Math.min(this.#referee.nextAt, tracker.recheckAt - this.#client.clockOffsetMs);
-      this.#pacer.at(Math.min(dueAt, now + tickMs));
-    });
+    this.#answerRequeries(now);
+    this.#announce();
+    this.#steppedAt = clock.now();
+    const recheckAt = this.#tracker.nextAt - transport.connection.clockOffsetMs;
+    this.#pacer.at(Math.min(decisionAt, explainedAt, recheckAt, now + tickMs));
   }
 
-  #noteFirstLoad(now: number): void {
-    const { board, isComplete } = this.#tracker;
-    if (board.isLoaded || !isComplete) return;
-    const isAwaited = ({ heardAt, failure, readingSince = now }: Feed) =>
-      !heardAt && !failure && !(board.unready.size > 0 && now - readingSince > this.#graceMs);
-    board.isLoaded = !this.#store.feeds(Need.related).some(isAwaited);
-    // A cluster that is far away needs longer for its evidence too.
-    if (board.isLoaded) this.#graceMs = Math.min(3_000, Math.max(this.#graceMs, now - this.#startedAt));
+  #judge(now: number, yieldAt: number): void {
+    const { clock, transport } = this.#world;
+    const isOutOfTime = yieldAt < Infinity ? () => clock.now() >= yieldAt : () => false;
+    const moment = {
+      now: now + transport.connection.clockOffsetMs,
+      elapsedMs: now - this.#startedAt,
+      isDeploying: this.#outcome.isDeploying,
+    };
+    do {
+      this.#tracker.update(moment, isOutOfTime);
+      this.#store.regroup();
+    } while (!this.#tracker.progress.isUpToDate && !isOutOfTime());
+  }
+
+  #noteFirstRead(now: number, reads: NeededRead[]): void {
+    const { isLoaded, isComplete, isUpToDate, unready } = this.#tracker.progress;
+    if (isLoaded || !isComplete || !isUpToDate) return;
+    const isAwaited = ({ sync, failure, readingSince = now }: NeededRead) =>
+      sync.is === 'never' && !failure && !(unready > 0 && now - readingSince > firstReadPatienceMs);
+    if (reads.some(isAwaited)) return;
+    this.#tracker.markLoaded();
+    this.#loadMs = now - this.#startedAt;
+  }
+
+  /** A monitor that has worked stays on, and shows a refusal as a lost connection. */
+  #refusal(reads: NeededRead[]): WaitError | undefined {
+    const { denial, isLoaded } = this.#tracker.progress;
+    if (isLoaded && this.#terms.timeoutMs === Infinity) return undefined;
+    if (denial) return waitError('permission', `${denial} (403 Forbidden)`);
+    const rejected = reads.find(({ failure }) => failure?.isRejection);
+    return rejected && clusterError(rejected.failure!.error);
+  }
+
+  /** Carries out the next decision, and tells when another is due. */
+  #decide(now: number, reads: NeededRead[]): number {
+    const { progress } = this.#tracker;
+    const earlier = this.#phase.is === 'explaining' ? this.#phase : undefined;
+    // What turns ready while the causes are gathered would leave a timeout with nothing to name.
+    if (earlier && (earlier.ending.outcome !== 'timeout' || progress.unready > 0)) return Infinity;
+    const decision = this.#outcome.decide(now, progress, reads);
+    if (decision.is === 'wait') {
+      this.#phase = { is: 'waiting' };
+      if (decision.rewatch) this.#store.rewatch();
+      if (decision.reread) this.#store.refresh(decision.reread === 'all' ? undefined : decision.reread);
+      return decision.until;
+    }
+    const { ending } = decision;
+    this.#phase = { is: 'explaining', ending, evidence: earlier?.evidence ?? new EvidenceWait(now, this.#loadMs) };
+    if (ending.outcome === 'ready') this.#finish('ready');
+    if (ending.unanswered) {
+      const error = errorOf(ending.unanswered, this.#world.transport);
+      this.#finish('error', error, lostAs(error, ending.unanswered));
+    }
+    return Infinity;
+  }
+
+  #evidenceEndsAt(evidence: EvidenceWait, now: number): number {
+    const endsAt = evidence.endsAt(now, this.#store.awaited(evidence.since));
+    return this.#tracker.progress.isUpToDate || now > evidence.since + rereadMs ? endsAt : Math.max(endsAt, now + 1);
+  }
+
+  #finishExplained({ outcome }: Ending): void {
+    this.#store.stopAwaiting();
+    this.#judge(this.#world.clock.now(), Infinity);
+    this.#finish(outcome);
   }
 
   #answerRequeries(now: number): void {
-    if (this.#requeries.size === 0) return;
-    const isOver = (feed: Feed) => hasAnswered(feed) || (feed.failure && feed.readingSince === undefined);
-    const isRead = this.#store.feeds(Need.related).every(isOver) && this.#store.evidenceDueBy(this.#graceMs) <= now;
-    const isDone = isRead && this.#tracker.board.postponedSets.size === 0;
-    for (const [resolve, limit] of this.#requeries) {
-      if (!isDone && now < limit) continue;
+    for (const [resolve, evidence] of this.#requeries) {
+      const { since } = evidence;
+      const unanswered = this.#essentialReads.filter((read) => !hasAnsweredSince(since)(read));
+      const isOver = unanswered.every(({ failure, readingSince }) => failure && readingSince === undefined);
+      const isDone = isOver && (unanswered.length > 0 || this.#evidenceEndsAt(evidence, now) <= now);
+      if (!isDone && now < since + rereadMs) continue;
+      if (unanswered.length > 0) this.#missedRequeryAt = since;
       this.#requeries.delete(resolve);
       resolve();
     }
   }
 
   #announce(): void {
-    const { version, isLoaded, notes } = this.#tracker.board;
-    const shown = JSON.stringify([
-      isLoaded && version,
-      notes.size,
-      this.#store.notes.size,
-      this.#connection(),
-      this.#referee.readySince,
-    ]);
+    const shown = JSON.stringify([this.#tracker.version, this.#ownNotes, this.#connection(), this.#outcome.readySince]);
     if (shown !== this.#shown) this.#updates.call();
     this.#shown = shown;
   }
 
   #guarded(work: () => void): void {
     try {
-      if (!this.#final) work();
+      if (this.#phase.is !== 'ended') work();
     } catch (error) {
-      this.#crash(error);
+      this.#finish('error', thrownError(error));
     }
   }
 
-  #crash(error: unknown): void {
-    this.#finish('error', messageOf(error), error instanceof InputError);
-  }
-
-  #end({ outcome, unanswered, note }: Ending): void {
-    if (note) this.#tracker.board.notes.add(note);
-    if (!unanswered) return this.#finish(outcome);
-    const silence = this.#client.isLoggingIn
-      ? 'The login plugin has not finished'
-      : `No answer from ${this.access.server}`;
-    const message = unanswered.failure?.error.message ?? silence;
-    this.#finish(outcome, message, false, { state: 'lost', message, lastSeenAt: unanswered.lastSeenAt });
-  }
-
-  #finish(outcome: Outcome, message?: string, isBadInput = false, connection = this.#connection()): void {
-    if (this.#final) return;
-    this.#tracker.board.isLoaded ||= this.#tracker.isComplete;
-    this.#final = {
-      ...this.snapshot,
-      outcome,
-      connection,
-      error: message === undefined ? undefined : { message, isBadInput },
-    };
+  #finish(outcome: Outcome, error?: WaitError, connection = this.#connection()): void {
+    if (this.#phase.is === 'ended') return;
+    if (this.#tracker.progress.isComplete) this.#tracker.markLoaded();
+    const snapshot = { ...this.snapshot, outcome, connection, error };
+    if (this.#options.keepEvidence && outcome !== 'ready') snapshot.evidence = savedEvidence(snapshot, this.#tracker);
+    this.#phase = { is: 'ended', snapshot };
     this.#pacer.stop();
     this.#updates.stop();
     this.#store.close();
-    this.#client.close(outcome !== 'cancelled' && outcome !== 'error');
+    this.#world.transport.connection.close(outcome !== 'cancelled' && outcome !== 'error');
     for (const resolve of this.#requeries.keys()) resolve();
-    this.#resolve(this.#final);
+    this.#resolve(snapshot);
   }
 }

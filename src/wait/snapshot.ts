@@ -57,6 +57,14 @@ export interface Resource {
   pods?: readonly Pod[];
 }
 
+export const errorKinds = ['input', 'access', 'permission', 'answer', 'silence', 'deploy', 'internal'] as const;
+
+export interface WaitError {
+  /** `access` is a login, a certificate or a proxy, `answer` an error that the server gave, and `internal` our fault. */
+  kind: (typeof errorKinds)[number];
+  message: string;
+}
+
 export type ConnectionState =
   | { state: 'connecting' | 'live' }
   /** What the snapshot shows is stale. `lastSeenAt` is absent if the cluster never answered. */
@@ -70,7 +78,7 @@ export interface Snapshot {
   /** Absent while it runs. */
   outcome?: Outcome;
   /** Present with the outcome `error`. */
-  error?: { message: string; isBadInput: boolean };
+  error?: WaitError;
   context: string;
   /** Absent unless all resources that have a namespace have this one. */
   namespace?: string;

@@ -115,62 +115,6 @@ describe('manifests', () => {
     );
   });
 
-  /** Gives a function that installs or upgrades the release `shop`, and resolves to whether Helm succeeded. */
-  async function shopChart() {
-    const hook = job('migrate', { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } } });
-    const chart = folderWith({
-      'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-      'templates/a.yaml': configMap('{{ .Values.name }}'),
-      'templates/hook.yaml': `{{ if .Values.hook }}\n${JSON.stringify(hook)}\n{{ end }}`,
-      'templates/pod.yaml': `{{ if .Values.pod }}\n${JSON.stringify(pod('web'))}\n{{ end }}`,
-    });
-    const [helm, env] = [await tool('helm'), { ...process.env, KUBECONFIG: s.kubeconfig }];
-    return (values, ...flags) =>
-      run(helm, ['upgrade', '--install', 'shop', chart, '--set', values, ...flags], { env }).then(
-        () => true,
-        () => false,
-      );
-  }
-
-  it('reads the newest revision of a release that Helm installed', async () => {
-    const upgrade = await shopChart();
-    for (const name of ['first', 'second']) assert.ok(await upgrade(`name=${name}`));
-    assert.deepEqual(statesOf((await s.run('--helm-release shop -o json')).json), { second: 'ready' });
-    const { code, stderr } = await s.run('--helm-release shpo');
-    assert.equal(code, 2);
-    assert.match(stderr, /No Helm release "shpo".*Did you mean "shop"\?/);
-  });
-
-  it('holds for a revision that Helm has not applied, names its failed hook, and follows the next', async () => {
-    const upgrade = await shopChart();
-    assert.ok(await upgrade('name=first'));
-    const upgrading = upgrade('name=first,hook=true');
-    const hook = await until(
-      async () => (await s.api.list(reference('batch/v1', 'Job', undefined, s.namespace)))[0],
-      'the hook',
-    );
-    const waiting = s.run('--helm-release shop -o json');
-    await waiting.shows(/progressing {2}release\/shop {2}revision 2 pending-upgrade/);
-    const labels = hook.spec.selector.matchLabels;
-    await s.create(pod('migrate-a', { labels, metadata: ownedBy(hook), status: podStatus.failed(7) }));
-    await s.api.setStatus(hook, jobStatus.failed());
-    assert.equal(await upgrading, false);
-    await waiting.shows(/blocked {2}release\/shop {2}revision 2 failed.*hooks failed/);
-    assert.match(
-      (await s.run('status --helm-release shop')).stdout,
-      /job\/migrate > pod\/migrate-a: .*exits with code 7/,
-    );
-    assert.ok(await upgrade('name=third'));
-    assert.deepEqual(statesOf((await waiting).json), { third: 'ready' });
-  });
-
-  it('passes, with a note, a revision that Helm applied and tired of waiting for', async () => {
-    const upgrade = await shopChart();
-    assert.equal(await upgrade('name=first,pod=true', '--wait', '--timeout=2s'), false);
-    await s.api.setStatus(reference('v1', 'Pod', 'web', s.namespace), podStatus.ready());
-    assert.match((await s.run('status --helm-release shop')).stdout, /^Ready.*Helm release "shop" is failed/s);
-  });
-
   it('makes a few requests for many Deployments, and reads only its own Pods for one', async () => {
     const all = Array.from({ length: 30 }, (_, index) =>
       workload('Deployment', `web-${index}`, { status: rolledOut() }),

@@ -13,11 +13,15 @@ export const newestEditor = '4.114.0';
 export const oldestEditor = '4.99.4';
 
 const kubernetes = ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd=3.4.16'];
+export const oldestKubernetes = ['kubernetes-server=1.29.4'];
+/** KUBEREADY_KUBERNETES=oldest runs the control plane of the oldest version that is supported. */
+export const isOldestKubernetes = process.env.KUBEREADY_KUBERNETES === 'oldest';
+const server = isOldestKubernetes ? oldestKubernetes : kubernetes;
 const packagesOf = {
   etcd: kubernetes,
-  'kube-apiserver': kubernetes,
-  'kube-controller-manager': kubernetes,
-  'kube-scheduler': kubernetes,
+  'kube-apiserver': server,
+  'kube-controller-manager': server,
+  'kube-scheduler': server,
   kubectl: kubernetes,
   helm: ['kubernetes-helm=4.2.0'],
   helm3: ['kubernetes-helm=3.19'],

@@ -26,11 +26,11 @@ describe('recorded rollouts', () => {
     const { state, mentions } = recording.expect;
 
     it(`${file.replace('.json', '')} ends ${state}`, async () => {
-      const snapshots = await replay(recording);
-      const last = snapshots.at(-1);
-      const report = textReport(last);
+      const { result, snapshots } = await replay(recording);
+      const report = textReport(result);
       if (process.env.SHOW_REPORTS) console.log(report);
-      assert.equal(last.state, state, report);
+      assert.equal(result.outcome, { ready: 'ready', failed: 'failed' }[state] ?? 'timeout', report);
+      assert.equal(result.resources[0].state, state, report);
       for (const mention of mentions)
         assert.ok(report.toLowerCase().includes(mention.toLowerCase()), `"${mention}" is not in:\n${report}`);
       assert.ok(report.split('\n').length <= 15, report);

@@ -1,107 +1,137 @@
 import type { KindName } from '../../kubernetes/kinds.ts';
 import type { LogRequest } from '../../kubernetes/lookup.ts';
-import type { Client } from '../client.ts';
+import type { KubeObject } from '../../kubernetes/object.ts';
 import type { Reader } from '../reader.ts';
-import type { Scope } from '../requests.ts';
-import { Need, type Query, type Store } from '../store.ts';
-import type { Feed } from './feed.ts';
-import { Kinds } from './kinds.ts';
-import { OneOffReads } from './one-off-reads.ts';
-import type { SourceHost } from './source.ts';
-import { Sources } from './sources.ts';
+import { placeOf, type Scope } from '../requests.ts';
+import type { Need, Query, Store } from '../store.ts';
+import { Outages, type Link } from './link.ts';
+import { LogReads } from './log-reads.ts';
+import { NameReads } from './name-reads.ts';
+import type { ReadLoop, ReadStatus } from './read-loop.ts';
+import { Reflectors } from './reflectors.ts';
+import { RestMapper } from './rest-mapper.ts';
+import { WatchSlots } from './watch-slots.ts';
 
-export type LiveStoreOptions = Pick<SourceHost, 'client' | 'follows' | 'deadline' | 'wake' | 'gap' | 'crash'> & {
+export interface LiveStoreOptions extends Omit<Link, 'outages'> {
   kindInAnyGroup: boolean;
-};
+  /** How much of a log's end to read. */
+  logLines: number;
+}
+
+/** A read that someone needs, at one moment. */
+export interface NeededRead extends ReadStatus {
+  need: Need;
+  /** Reads it again. */
+  refresh(): void;
+}
 
 /** Everything that one wait reads from a cluster. */
 export class LiveStore implements Store {
-  /** Remarks on how it had to read. */
-  readonly notes = new Set<string>();
-  readonly #client: Client;
-  readonly #kinds: Kinds;
-  readonly #sources: Sources;
-  readonly #oneOffs: OneOffReads;
+  readonly source = 'cluster';
+  readonly #link: Link;
+  readonly #mapper: RestMapper;
+  readonly #reflectors: Reflectors;
+  readonly #names: NameReads;
+  readonly #logs: LogReads;
 
-  constructor(options: LiveStoreOptions) {
-    const host: SourceHost = {
-      ...options,
-      troubleAt: 0,
-      locate: (type, signal) => this.#kinds.locate(type, signal),
-      note: (text) => this.notes.add(text),
+  constructor({ kindInAnyGroup, logLines, ...shared }: LiveStoreOptions) {
+    const link = (this.#link = { ...shared, outages: new Outages() });
+    const mapper = (this.#mapper = new RestMapper(link, kindInAnyGroup));
+    this.#reflectors = new Reflectors({ ...link, slots: new WatchSlots(), locate: mapper.locate.bind(mapper) });
+    this.#names = new NameReads(link);
+    this.#logs = new LogReads(link, logLines);
+  }
+
+  mapping(name: KindName, need: Need, reader: Reader) {
+    return this.#mapper.mapping(name, need, reader);
+  }
+
+  ownableTypes(owner: KubeObject, need: Need, reader: Reader) {
+    return this.#mapper.ownableTypes(owner, need, reader);
+  }
+
+  indexer(query: Query, need: Need, reader: Reader) {
+    return this.#reflectors.indexer(query, need, reader);
+  }
+
+  names(scope: Scope, reader: Reader) {
+    return this.#names.names(scope, reader);
+  }
+
+  log(request: LogRequest, reader: Reader) {
+    return this.#logs.log(request, reader);
+  }
+
+  /** Remarks on how it has to read. */
+  get notes(): string[] {
+    return [...this.#mapper.notes, ...this.#reflectors.all.flatMap(({ note }) => note ?? [])];
+  }
+
+  /** The lists, watches and discovery that someone needs, bar those that are denied. */
+  get reads(): NeededRead[] {
+    const readable = this.#reflectors.all.filter(({ indexer }) => indexer.state.is !== 'unreadable');
+    const statusOf = (loop: ReadLoop, need: Need): NeededRead => {
+      const { sync, readingSince, answeredFrom, failure } = loop;
+      return { need, sync, readingSince, answeredFrom, failure, refresh: () => loop.run() };
     };
-    this.#client = options.client;
-    this.#kinds = new Kinds(host, options.kindInAnyGroup);
-    this.#sources = new Sources(host);
-    this.#oneOffs = new OneOffReads(host);
+    return [this.#mapper, ...readable].flatMap(({ demand: { need }, loop }) => (need ? statusOf(loop, need) : []));
   }
 
-  resolve(name: KindName, reader: Reader) {
-    return this.#kinds.resolve(name, reader);
+  /** Since when each answer has been awaited that was asked for by `time`, or that would be a read's first. */
+  awaited(time: number): number[] {
+    const since = (isFirst: boolean, readingSince = Infinity) =>
+      readingSince <= time || (isFirst && readingSince < Infinity) ? [readingSince] : [];
+    const lists = this.reads.flatMap(({ sync, readingSince, failure }) => {
+      if (!failure) return since(sync.is === 'never', readingSince);
+      return failure.error.details.status === 429 ? [failure.since] : [];
+    });
+    const oneOffs = [...this.#names.all, ...this.#logs.all];
+    return [...lists, ...oneOffs.flatMap(({ answer, readingSince }) => since(answer.is === 'pending', readingSince))];
   }
 
-  collection(query: Query, reader: Reader) {
-    return this.#sources.collection(query, reader);
+  /** Moves readers to the reads that now suit them. If there were any, they must be run again. */
+  regroup(): void {
+    this.#reflectors.finishWidening();
+    this.#logs.releaseUnused();
   }
 
-  survey(scope: Scope, reader: Reader) {
-    return this.#oneOffs.survey(scope, reader);
-  }
-
-  logs(request: LogRequest, reader: Reader) {
-    return this.#oneOffs.logs(request, reader);
-  }
-
-  /** The feeds on which at least `need` rests. */
-  feeds(need: Need): Feed[] {
-    const sources = this.#sources.all.filter(
-      (source) => source.need >= need && source.collection.state !== 'unreadable',
-    );
-    return this.#kinds.isWanted ? [this.#kinds, ...sources] : sources;
-  }
-
-  /** Until when the reads under way are worth waiting for, if only causes rest on them. */
-  evidenceDueBy(graceMs: number): number {
-    const feeds = this.feeds(Need.evidence).filter(({ failure }) => !failure);
-    return Math.max(
-      0,
-      ...[...feeds.map(({ readingSince }) => readingSince ?? 0), ...this.#oneOffs.readingSince].map(
-        (since) => since + graceMs,
-      ),
-    );
-  }
-
-  /** Lets go of what is no longer read. Its readers, if it had any, must then be run again. */
-  tidy(): void {
-    this.#sources.retireReplaced();
-    this.#oneOffs.forgetUnused();
-  }
-
-  /** Starts the reads that were asked for. */
-  start(): void {
-    this.#sources.start();
+  /** Starts the reads that were asked for, and ends those that nobody needs. Every reader must be up to date. */
+  reconcile(): void {
+    this.#mapper.reconcile();
+    this.#reflectors.reconcile();
+    this.#names.releaseUnused();
   }
 
   /** Reads these again, on new connections. */
-  refresh(feeds = this.feeds(Need.evidence)): void {
-    if (feeds.length > 0) this.#client.dropIdleSockets();
-    for (const feed of feeds) feed.refresh();
+  refresh(reads: readonly NeededRead[] = this.reads): void {
+    if (reads.length > 0) this.#link.transport.connection.dropIdleSockets();
+    for (const read of reads) read.refresh();
   }
 
   /** Has the quiet watches that the outcome rests on start again from where they are, on new connections. */
   rewatch(): void {
-    this.#client.dropIdleSockets();
-    for (const source of this.#sources.all) if (source.need >= Need.related) source.rewatch();
+    this.#link.transport.connection.dropIdleSockets();
+    for (const reflector of this.#reflectors.all) if (reflector.demand.isEssential) reflector.rewatch();
   }
 
   /** Distrusts all that it holds, as after the machine has slept. */
   interrupt(): void {
-    this.#client.dropIdleSockets();
-    for (const feed of this.feeds(Need.evidence)) feed.interrupt();
+    this.#link.transport.connection.dropIdleSockets();
+    for (const reflector of this.#reflectors.all) if (reflector.loop.hasStarted) reflector.interrupt();
+  }
+
+  /** Has causes go on without the answers that have not come, and say so. */
+  stopAwaiting(): void {
+    const late = (what: string) => `No answer came in time for ${what}`;
+    this.#mapper.goWithout(late('the kinds that the cluster serves'));
+    for (const { indexer, scope } of this.#reflectors.all) indexer.goWithout(late(placeOf(scope)));
+    for (const read of this.#names.all) read.goWithout(late('similar names'));
+    for (const read of this.#logs.all) read.goWithout(late('logs'));
   }
 
   close(): void {
-    this.#kinds.close();
-    for (const source of this.#sources.all) source.close();
+    this.#mapper.loop.stop();
+    for (const reflector of this.#reflectors.all) reflector.close();
+    for (const read of [...this.#names.all, ...this.#logs.all]) read.stop();
   }
 }

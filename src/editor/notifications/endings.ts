@@ -23,7 +23,7 @@ function whatIsWrong(snapshot: Snapshot): string {
 
 function tellEnding(wait: Wait): void {
   const { snapshot } = wait;
-  if (snapshot.error?.isBadInput) return showError(snapshot.error.message);
+  if (snapshot.error?.kind === 'input') return showError(snapshot.error.message);
   const isBad = endedBadly(snapshot);
   if (snapshot.outcome === 'cancelled' || !notifies(isBad ? 'bad' : 'good')) return;
   const sentences = [sentence(headline(snapshot)), whatIsWrong(snapshot)];

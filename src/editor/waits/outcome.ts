@@ -4,7 +4,7 @@ import type { Snapshot } from '../../wait/snapshot.ts';
 /** A wait's last snapshot. Some bad input shows only once the cluster has been asked, and rejects here. */
 export async function lastSnapshot({ done }: { done: Promise<Snapshot> }): Promise<Snapshot> {
   const last = await done;
-  if (last.error?.isBadInput) throw new InputError(last.error.message);
+  if (last.error?.kind === 'input') throw new InputError(last.error.message);
   return last;
 }
 

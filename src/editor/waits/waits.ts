@@ -132,7 +132,7 @@ export class Waits {
 
   async #open(request: WaitRequest, options: StartOptions) {
     const { startWait } = await import('../../wait/start.ts');
-    const all = { ...startOptions(request), ...this.readOptions, updateMs: refreshMs, ...options };
+    const all = { ...startOptions(request), ...this.readOptions, updateMs: refreshMs, yields: true, ...options };
     return startWait(withDefaultTimeout(request.definition), all).catch(async (error: unknown) => {
       const { resolveAccess } = await import('../../cluster/access/access.ts');
       const context = text(record(request.definition).context) || undefined;

@@ -1,177 +1,176 @@
-import type { Collection, Index } from '../../cluster/collection.ts';
+import type { SavedLog } from '../../cluster/dump-store.ts';
+import type { Index, Indexer } from '../../cluster/indexer.ts';
 import type { Reader } from '../../cluster/reader.ts';
 import type { Need, Query, Store } from '../../cluster/store.ts';
 import type { Api, Event } from '../../kubernetes/api.ts';
 import { wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
-import { absent, found, pending, unreadable, type Read } from '../../kubernetes/read.ts';
-import type { ObjectRef } from '../../kubernetes/ref.ts';
-import type { LogRequest, Lookup } from '../../kubernetes/lookup.ts';
+import type { Log, LogRequest, Lookup } from '../../kubernetes/lookup.ts';
 import { idOf, type KubeObject, type Metadata } from '../../kubernetes/object.ts';
+import { absent, found, ifFound, mapRead, pending, unreadable, type Read } from '../../kubernetes/read.ts';
+import type { ObjectRef } from '../../kubernetes/ref.ts';
+import { isSecret, learnSecret } from '../../kubernetes/secrets.ts';
 import { fieldIs, matchesLabels, requirementsOf, selectorText, type LabelSelector } from '../../kubernetes/selector.ts';
+import type { Redactor } from '../../text/redactor.ts';
 
-/** Answers from a store, on behalf of one reader. */
-class Old {
-  pending = false;
+/** What lookups have given. */
+export interface Seen {
+  objects: Set<KubeObject>;
+  logs: SavedLog[];
+}
+
+const warningsOnly = fieldIs('type', 'Warning');
+
+/** Answers from a store, on behalf of one reader, and keeps account of what it could not answer. */
+export class StoreLookup implements Lookup {
+  /** Whether any answer was `pending`. */
+  isPending = false;
   /** What could not be read, as the starts of sentences. */
-  problems?: Set<string>;
+  readonly unread: string[] = [];
   readonly #store: Store;
+  readonly #redactor: Redactor;
   readonly #reader: Reader;
   readonly #need: Need;
+  readonly #seen?: Seen;
 
-  constructor(store: Store, reader: Reader, need: Need) {
+  constructor({ store, redactor }: { store: Store; redactor: Redactor }, need: Need, reader: Reader, seen?: Seen) {
     this.#store = store;
+    this.#redactor = redactor;
     this.#reader = reader;
     this.#need = need;
-  }
-
-  #collection(query: Omit<Query, 'need'>): Collection | undefined {
-    const collection = this.#store.collection({ ...query, need: this.#need }, this.#reader);
-    if (collection.state === 'loading') this.pending = true;
-    if (collection.state === 'unreadable') (this.problems ??= new Set()).add(collection.problem);
-    return collection.state === 'loaded' ? collection : undefined;
-  }
-
-  /** Like `get`, for a kind of any type. */
-  object(type: ResourceType, namespace: string | undefined, name: string): KubeObject | null | undefined {
-    const collection = this.#collection({ type, namespace, narrow: { name } });
-    return (
-      collection &&
-      (collection.get(idOf({ namespace: type.namespaced ? namespace : undefined, name }), this.#reader) ?? null)
-    );
+    this.#seen = seen;
   }
 
   get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string) {
-    return this.object(wellKnownType(kind), namespace, name) as Api[K] | null | undefined;
+    return this.ofType(wellKnownType(kind), namespace, name) as Read<Api[K]>;
+  }
+
+  object({ group, kind, namespace, name }: ObjectRef): Read<KubeObject> {
+    // With no version, a kind is found at the one that the server prefers.
+    const mapping = this.#store.mapping({ kind, apiVersion: `${group}/` }, this.#need, this.#reader);
+    if (mapping.is === 'type') return this.ofType(mapping.type, namespace, name);
+    if (mapping.is === 'pending') return this.#counted(pending);
+    if (mapping.is === 'unanswered') return this.#unanswered(mapping.why);
+    if (this.#store.source === 'dump') return this.#counted(unreadable(`The dump holds no objects of kind ${kind}`));
+    return mapping.is === 'unknown' && mapping.doubt
+      ? this.#counted(unreadable(`The API of ${group} is down`))
+      : absent;
+  }
+
+  ofType(type: ResourceType, namespace: string | undefined, name: string): Read<KubeObject> {
+    const indexer = this.#indexer({ type, namespace, narrow: { name } });
+    if (indexer.is !== 'found') return indexer;
+    const object = indexer.value.get(idOf({ namespace: type.namespaced ? namespace : undefined, name }), this.#reader);
+    return object ? found(this.#given([object])[0]!) : absent;
   }
 
   list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector) {
     const requirements = requirementsOf(selector);
     const narrow = requirements.length > 0 ? { labels: selectorText(requirements) } : undefined;
-    const collection = this.#collection({ type: wellKnownType(kind), namespace, narrow });
-    if (!collection) return undefined;
-    // Every match has each of the selector's labels, so the rarest of them is the one to search and to follow.
-    let [index, key]: [Index, string] = ['namespace', namespace ?? ''];
-    let fewest = Infinity;
-    for (const { key: label, operator, values } of requirements) {
-      const size =
-        operator === 'In' && values.length === 1 ? collection.where(`label:${label}`, values[0]!).size : Infinity;
-      if (size < fewest) [index, key, fewest] = [`label:${label}`, values[0]!, size];
-    }
     const isMatch = ({ metadata }: KubeObject) =>
-      metadata.namespace === namespace && matchesLabels(requirements, metadata.labels);
-    return [...collection.where(index, key, this.#reader).values()].filter(isMatch) as Api[K][];
-  }
-
-  survey(kind: keyof Api | ResourceType, namespace: string | undefined): Metadata[] {
-    return this.#store.survey({ type: typeof kind === 'string' ? wellKnownType(kind) : kind, namespace }, this.#reader);
-  }
-
-  #events({ metadata }: KubeObject, query: Pick<Query, 'fields' | 'narrow'>, index: Index, key = ''): Event[] {
-    // Events about an object with no namespace go to the default one.
-    const collection = this.#collection({
-      type: wellKnownType('Event'),
-      namespace: metadata.namespace ?? 'default',
-      ...query,
+      (namespace === undefined || metadata.namespace === namespace) && matchesLabels(requirements, metadata.labels);
+    return mapRead(this.#indexer({ type: wellKnownType(kind), namespace, narrow }), (indexer) => {
+      // Every match has each of the selector's labels, so the rarest of them is the one to search and to follow.
+      let rarest: [Index, string] | undefined = namespace === undefined ? undefined : ['namespace', namespace];
+      let fewest = Infinity;
+      for (const { key, operator, values } of requirements) {
+        const size =
+          operator === 'In' && values.length === 1 ? indexer.byIndex(`label:${key}`, values[0]!).size : fewest;
+        if (size < fewest) [rarest, fewest] = [[`label:${key}`, values[0]!], size];
+      }
+      const candidates = rarest ? indexer.byIndex(...rarest, this.#reader) : indexer.all(this.#reader);
+      return this.#given([...candidates.values()].filter(isMatch)) as Api[K][];
     });
-    return collection && key ? [...collection.where(index, key, this.#reader).values()] : [];
   }
 
-  warnings(object: KubeObject): Event[] {
-    return this.#events(object, { fields: 'type=Warning' }, 'about', object.metadata.uid);
+  owned(owner: KubeObject): Read<KubeObject[]> {
+    const { namespace, uid } = owner.metadata;
+    if (!uid) return found([]);
+    const types = this.#counted(this.#store.ownableTypes(owner, this.#need, this.#reader));
+    if (types.is !== 'found') return types;
+    const told = this.unread.length;
+    const reads = types.value.map((type) => this.#indexed({ type, namespace }, 'owner', uid));
+    if (this.unread.length > told + 1) this.unread.splice(told, Infinity, `Cannot read all kinds that it may own`);
+    const objects = reads.flatMap((read) => ifFound(read) ?? []);
+    return objects.length > 0 ? found(objects) : (reads.find(({ is }) => is !== 'found') ?? found([]));
   }
 
-  warningsByPodName(owner: KubeObject): Event[] {
-    return this.#events(owner, { fields: 'type=Warning' }, 'podStem', idOf(owner.metadata));
+  names(kind: keyof Api | ResourceType, namespace: string | undefined, labels?: string): Read<Metadata[]> {
+    const type = typeof kind === 'string' ? wellKnownType(kind) : kind;
+    const names = this.#store.names({ type, namespace, labels }, this.#reader);
+    // A suggestion that cannot be made is not worth a note.
+    this.isPending ||= names.is === 'pending';
+    return names;
   }
 
-  events(object: KubeObject): Event[] {
-    const narrow = { fields: fieldIs('involvedObject.uid', String(object.metadata.uid)) };
-    return this.#events(
-      object,
-      { fields: fieldIs('involvedObject.kind', object.kind), narrow },
-      'about',
-      object.metadata.uid,
+  warnings(object: KubeObject): Read<Event[]> {
+    return this.#eventsAbout(object, warningsOnly);
+  }
+
+  events(object: KubeObject): Read<Event[]> {
+    return this.#eventsAbout(object, fieldIs('involvedObject.kind', object.kind));
+  }
+
+  warningsByPodName({ metadata }: KubeObject): Read<Event[]> {
+    return this.#events(metadata.namespace, { fields: warningsOnly }, 'podStem', idOf(metadata));
+  }
+
+  eventsByName({ kind, name, namespace = 'default' }: ObjectRef): Read<Event[]> {
+    const query = {
+      fields: fieldIs('involvedObject.kind', kind),
+      narrow: { fields: fieldIs('involvedObject.name', name) },
+    };
+    return this.#events(namespace, query, 'aboutId', idOf({ namespace, name }));
+  }
+
+  logs(request: LogRequest): Read<Log> {
+    const log = this.#counted(this.#store.log(request, this.#reader));
+    const { pod, container, previous } = request;
+    if (log.is === 'found')
+      this.#seen?.logs.push({ namespace: pod.metadata.namespace ?? '', container, previous, ...log.value });
+    return log;
+  }
+
+  #eventsAbout({ metadata: { namespace, uid } }: KubeObject, fields: string): Read<Event[]> {
+    if (!uid) return found([]);
+    return this.#events(namespace, { fields, narrow: { fields: fieldIs('involvedObject.uid', uid) } }, 'aboutUid', uid);
+  }
+
+  /** Events about an object with no namespace go to the default one. */
+  #events(namespace = 'default', query: Pick<Query, 'fields' | 'narrow'>, index: Index, key: string): Read<Event[]> {
+    return this.#indexed({ type: wellKnownType('Event'), namespace, ...query }, index, key);
+  }
+
+  #indexed(query: Query, index: Index, key: string): Read<KubeObject[]> {
+    return mapRead(this.#indexer(query), (indexer) =>
+      this.#given([...indexer.byIndex(index, key, this.#reader).values()]),
     );
   }
 
-  logs(request: LogRequest): string[] | undefined {
-    const { lines, problem } = this.#store.logs(request, this.#reader);
-    if (problem) (this.problems ??= new Set()).add(problem);
-    return lines;
+  #indexer(query: Query): Read<Indexer> {
+    const indexer = this.#store.indexer(query, this.#need, this.#reader);
+    const { state } = indexer;
+    if (state.is === 'unanswered') return this.#unanswered(state.why);
+    if (state.is === 'unreadable') return this.#counted(unreadable(state.why));
+    return state.is === 'loaded' ? found(indexer) : this.#counted(pending);
   }
-}
 
-export class StoreLookup implements Lookup {
-  readonly old: Old;
-  readonly #store: Store;
-  readonly #reader: Reader;
-  constructor(store: Store, reader: Reader, need: Need) {
-    this.old = new Old(store, reader, need);
-    this.#store = store;
-    this.#reader = reader;
+  /** A cause can do without an answer that has not come. A verdict cannot. */
+  #unanswered(why: string): Read<never> {
+    const withoutAnswer = this.#counted<never>(unreadable(why));
+    return this.#need === 'evidence' ? withoutAnswer : this.#counted(pending);
   }
-  get pending() {
-    return this.old.pending;
-  }
-  get problems() {
-    return this.old.problems;
-  }
-  #read<T>(ask: () => T | null | undefined): Read<T> {
-    const [was, known] = [this.old.pending, this.old.problems];
-    Object.assign(this.old, { pending: false, problems: undefined });
-    const value = ask();
-    const problems = [...(this.old.problems ?? [])];
-    const read = this.old.pending
-      ? pending
-      : problems[0]
-        ? unreadable(problems[0])
-        : value === null
-          ? absent
-          : value === undefined
-            ? pending
-            : found(value);
-    this.old.pending ||= was;
-    this.old.problems = new Set([...(known ?? []), ...problems]);
+
+  #counted<T>(read: Read<T>): Read<T> {
+    if (read.is === 'pending') this.isPending = true;
+    if (read.is === 'unreadable') this.unread.push(read.why);
     return read;
   }
-  get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string) {
-    return this.#read<Api[K]>(() => this.old.get(kind, namespace, name));
-  }
-  object(ref: ObjectRef): Read<KubeObject> {
-    const type = this.#store.resolve({ kind: ref.kind, apiVersion: ref.group ? `${ref.group}/` : 'v1' }, this.#reader);
-    if (!type) return pending;
-    return 'plural' in type
-      ? this.#read(() => this.old.object(type, ref.namespace, ref.name))
-      : unreadable('Unknown kind');
-  }
-  list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector) {
-    return this.#read(() => this.old.list(kind, namespace, selector));
-  }
-  owned({ metadata }: KubeObject): Read<KubeObject[]> {
-    const all = (['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod'] as const).flatMap(
-      (kind): KubeObject[] => this.old.list(kind, metadata.namespace) ?? [],
-    );
-    return found(all.filter((each) => each.metadata.ownerReferences?.some(({ uid }) => uid === metadata.uid)));
-  }
-  names(kind: keyof Api | ResourceType, namespace: string | undefined) {
-    return this.#read(() => this.old.survey(kind, namespace));
-  }
-  warnings(object: KubeObject) {
-    return this.#read(() => this.old.warnings(object));
-  }
-  warningsByPodName(object: KubeObject) {
-    return this.#read(() => this.old.warningsByPodName(object));
-  }
-  events(object: KubeObject) {
-    return this.#read(() => this.old.events(object));
-  }
-  eventsByName(): Read<Event[]> {
-    return found([]);
-  }
-  logs(request: LogRequest) {
-    return this.#read(() => {
-      const lines = this.old.logs(request);
-      return lines && { pod: request.pod.metadata.name, lines };
-    });
+
+  #given(objects: KubeObject[]): KubeObject[] {
+    for (const object of objects) {
+      if (isSecret(object)) learnSecret(this.#redactor, object);
+      this.#seen?.objects.add(object);
+    }
+    return objects;
   }
 }

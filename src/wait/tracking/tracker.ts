@@ -1,128 +1,178 @@
 import type { Store } from '../../cluster/store.ts';
+import type { Declared } from '../../definition/manifest.ts';
 import type { Plan } from '../../definition/plan.ts';
-import { declaredTargets, type Target } from '../../definition/targets.ts';
 import { InputError } from '../../input/error.ts';
 import { findType, wellKnownTypes } from '../../kubernetes/kinds.ts';
-import { compareStates } from '../../readiness/state.ts';
+import { groupOf } from '../../kubernetes/object.ts';
+import { refKey, type ObjectRef } from '../../kubernetes/ref.ts';
+import { learnSecret } from '../../kubernetes/secrets.ts';
 import { suggesting } from '../../text/near-match.ts';
-import type { Resource, Snapshot } from '../snapshot.ts';
-import { Board, type Settings } from './board.ts';
-import { Release } from './release.ts';
-import { TargetSet } from './target-set.ts';
+import { Redactor } from '../../text/redactor.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { ImageCheck } from './image-check.ts';
+import { ResourceTable, type Row } from './resource-table.ts';
+import { count, type Counted } from './tally.ts';
+import { TrackedRelease } from './tracked-release.ts';
+import { TrackedTarget } from './tracked-target.ts';
+import type { Moment, Settings, Tracking } from './tracking.ts';
+import { WorkQueue } from './work-queue.ts';
 
-export type Tally = Pick<Snapshot, 'resources' | 'ready' | 'total' | 'namespace'>;
+export type Tally = Counted & Pick<Snapshot, 'loaded' | 'goal' | 'notes' | 'warnings'>;
+
+/** What the outcome is decided on. */
+export type Progress = ResourceTable['counts'] & {
+  /** Whether it is known which resources there are. */
+  isComplete: boolean;
+  /** Whether every change that has arrived has been judged. */
+  isUpToDate: boolean;
+  /** Why a target cannot be read, if one cannot. */
+  denial?: string;
+};
+
+/** What follows from the targets themselves, and not from their resources. */
+interface Membership {
+  isComplete: boolean;
+  denial?: string;
+  notes: string[];
+  warnings: string[];
+}
 
 /** The state of every resource of a plan, kept in step with a store. It has no clock and does no I/O of its own. */
-export class Tracker {
-  readonly board: Board;
-  readonly #ownSets: TargetSet[];
-  readonly #exclude: Plan['exclude'];
-  readonly #releases: Release[];
-  /** Targets that cannot tell yet, or any more, what their objects are. */
-  #unsettled: { isLoading: boolean; denial?: string }[] = [{ isLoading: true }];
-  #tally?: { version: number; tally: Tally };
+export class Tracker implements Tracking {
+  readonly store: Store;
+  readonly settings: Settings;
+  readonly queue: WorkQueue;
+  readonly table = new ResourceTable(() => this.#moment.elapsedMs);
+  readonly redactor = new Redactor();
+  readonly #images = new ImageCheck(this.table);
+  #moment: Moment = { now: 0, elapsedMs: 0, isDeploying: false };
+  #plan!: Plan;
+  #ownTargets: TrackedTarget[] = [];
+  #releases: TrackedRelease[] = [];
+  #membership: Membership = { isComplete: false, notes: [], warnings: [] };
+  #sources?: Map<string, Declared['source']>;
+  #counted?: Counted & { version: number };
 
-  constructor(
-    plan: Plan,
-    store: Store,
-    namespace: string,
-    settings: Pick<Settings, 'mode' | 'logs' | 'revealSecrets' | 'userRules'>,
-    wake = () => {},
-  ) {
-    const [first, second] = plan.targets;
-    const alone = !second && first?.name !== undefined && !first.declared && plan.releases.length === 0;
-    const board = (this.board = new Board(store, { ...settings, alone, settle: plan.stableForMs === undefined }, wake));
-    const setsOf = (targets: Target[]) =>
-      targets.map((target) => new TargetSet(board, target, namespace, plan.exclude));
-    this.#exclude = plan.exclude;
-    this.#ownSets = setsOf(plan.targets);
-    for (const note of plan.notes) board.notes.add(note);
-    this.#releases = plan.releases.map(
-      ({ name, criteria }) =>
-        new Release(board, {
-          name,
-          namespace: criteria.namespace ?? namespace,
-          wantsReady: criteria.goals.for.some(({ type }) => type === 'ready'),
-          setsFor: (resources) => setsOf(declaredTargets(resources, criteria, plan.definition)),
-        }),
-    );
+  constructor(plan: Plan, store: Store, settings: Settings, onWork = () => {}) {
+    this.store = store;
+    this.settings = settings;
+    this.queue = new WorkQueue(onWork);
+    this.follow(plan);
   }
 
-  get #sets(): TargetSet[] {
-    return [...this.#ownSets, ...this.#releases.flatMap(({ sets }) => sets)];
+  get plan(): Plan {
+    return this.#plan;
   }
 
-  /** Whether it is known which resources there are. */
-  get isComplete(): boolean {
-    return this.#unsettled.length === 0;
+  get moment(): Moment {
+    return this.#moment;
   }
 
-  /** Why a target cannot be read, if one cannot. */
-  get denial(): string | undefined {
-    return this.#unsettled.find(({ denial }) => denial)?.denial;
+  get style(): Tracking['style'] {
+    const { targets, releases, stableForMs } = this.#plan;
+    const [first, second] = targets;
+    const alone =
+      !second && first?.name !== undefined && !first.declared && !first.isPartOfAll && releases.length === 0;
+    return { settle: stableForMs === undefined, alone };
   }
 
-  /** When time alone will next change a verdict, by the cluster's clock. */
-  get recheckAt(): number {
-    let soonest = Infinity;
-    for (const at of this.board.rechecks.values()) soonest = Math.min(soonest, at);
-    return soonest;
+  get progress(): Progress {
+    const { isComplete, denial } = this.#membership;
+    return { ...this.table.counts, isComplete, denial, isUpToDate: this.queue.isEmpty };
+  }
+
+  /** When it next has work, by the cluster's clock. */
+  get nextAt(): number {
+    return this.queue.nextAt;
+  }
+
+  /** It differs whenever the tally does. */
+  get version(): string {
+    const { notes, warnings } = this.#membership;
+    return `${this.table.counts.isLoaded && this.table.version} ${notes.length} ${warnings.length}`;
+  }
+
+  get rows(): Row[] {
+    const releases = this.#releases.map(({ row }) => row);
+    return [...this.#targets.flatMap(({ rows }) => rows), ...releases, ...this.#images.rows];
+  }
+
+  get tally(): Tally {
+    const { version, counts } = this.table;
+    const { notes, warnings } = this.#membership;
+    if (counts.isLoaded && this.#counted?.version !== version) this.#counted = { version, ...count(this.rows) };
+    const { resources, ready, total, namespace } = this.#counted ?? count([]);
+    const told = { notes: [...this.#plan.notes, ...notes, ...warnings], warnings };
+    return { resources, ready, total, namespace, loaded: counts.isLoaded, goal: goalOf(this.#plan), ...told };
+  }
+
+  get #targets(): TrackedTarget[] {
+    return [...this.#ownTargets, ...this.#releases.flatMap(({ targets }) => targets)];
+  }
+
+  /** Tracks this plan's resources, in place of any others. */
+  follow(plan: Plan): void {
+    this.table.passOn(this.rows);
+    for (const tracked of [...this.#ownTargets, ...this.#releases]) tracked.close();
+    this.#plan = plan;
+    for (const { declared } of plan.targets) if (declared) learnSecret(this.redactor, declared.object);
+    this.#ownTargets = plan.targets.map((target) => new TrackedTarget(this, target, plan.exclude));
+    this.#releases = plan.releases.map((release) => new TrackedRelease(this, plan, release));
+    this.#membership = { ...this.#membership, isComplete: false };
+  }
+
+  markLoaded(): void {
+    this.table.markLoaded();
   }
 
   /** Judges again whatever has changed or come due. */
-  update(now: number, elapsedMs: number): void {
-    const { board } = this;
-    Object.assign(board, { now, elapsedMs });
-    for (const [cell, at] of board.rechecks) if (at <= now) board.staleCells.add(cell);
-    for (const set of board.postponedSets) board.staleSets.add(set);
-    board.postponedSets.clear();
-    const hadStaleSets = board.staleSets.size > 0;
-    while (board.hasWork) {
-      for (const set of board.staleSets) {
-        board.staleSets.delete(set);
-        set.update();
-      }
-      for (const cell of board.staleCells) cell.update();
-    }
-    if (!hadStaleSets) return;
-    const wasComplete = this.isComplete;
-    this.#unsettled = [...this.#releases, ...this.#sets].filter(({ isLoading, denial }) => isLoading || denial);
-    if (this.isComplete && !wasComplete) this.#checkExclusions();
+  update(moment: Moment, isOutOfTime = () => false): void {
+    this.#moment = moment;
+    if (this.queue.nextAt > moment.now) return;
+    this.#sources = undefined;
+    this.queue.run(moment.now, isOutOfTime);
+    const targets = this.#targets;
+    const parts = [...this.#releases, ...targets];
+    const denial = parts.find((part) => part.denial)?.denial;
+    const isComplete = denial === undefined && !parts.some(({ isLoading }) => isLoading);
+    this.#membership = {
+      isComplete,
+      denial,
+      notes: [
+        ...new Set([...parts.flatMap(({ notes }) => notes), ...(isComplete ? this.#checkExclusions(targets) : [])]),
+      ],
+      warnings: [...new Set(targets.flatMap(({ warning }) => warning ?? []))],
+    };
+    if (isComplete) this.#images.update(targets);
   }
 
-  #checkExclusions(): void {
-    const sets = this.#sets;
-    if (sets.every(({ isExcluded }) => isExcluded)) throw new InputError('"exclude" leaves nothing to wait for.');
-    if (this.#exclude.length === 0) return;
-    const types = [...wellKnownTypes, ...sets.flatMap((set) => set.types)];
+  sourceOf(ref: ObjectRef): Declared['source'] {
+    this.#sources ??= new Map(
+      this.#targets.flatMap(({ target: { declared }, namespace, types: [type] }) => {
+        if (!declared?.source) return [];
+        const { apiVersion, kind, name, source } = declared;
+        const own = { group: groupOf(apiVersion), kind, name, namespace: type?.namespaced ? namespace : undefined };
+        return [[refKey(own), source]];
+      }),
+    );
+    return this.#sources.get(refKey(ref));
+  }
+
+  /** Refuses exclusions that leave nothing, and gives notes on those that name no kind. */
+  #checkExclusions(targets: TrackedTarget[]): string[] {
+    const { exclude } = this.#plan;
+    if (exclude.length === 0 || this.#releases.some((release) => release.targets.length === 0)) return [];
+    if (targets.every(({ isExcluded }) => isExcluded)) throw new InputError('"exclude" leaves nothing to wait for.');
+    const types = [...new Set([...wellKnownTypes, ...targets.flatMap((target) => target.types)])];
     const names = types.flatMap(({ kind, shortNames }) => [kind.toLowerCase(), ...shortNames]);
-    for (const { kind } of this.#exclude.filter((each) => !findType(types, each)))
-      this.board.notes.add(suggesting(`"exclude" names "${kind}", which is no kind of this wait`, kind, names));
+    return exclude
+      .filter((each) => !findType(types, each))
+      .map(({ kind }) => suggesting(`"exclude" names "${kind}", which is no kind of this wait`, kind, names));
   }
+}
 
-  /** Every resource once. One that several targets pick stands as the worst of them sees it. */
-  get tally(): Tally {
-    const { version } = this.board;
-    if (this.#tally?.version !== version) this.#tally = { version, tally: this.#count() };
-    return this.#tally.tally;
-  }
-
-  #count(): Tally {
-    const byId = new Map<string, Resource>();
-    for (const { cells } of [...this.#sets, ...this.#releases.map(({ hold }) => ({ cells: [hold] }))]) {
-      for (const { resource } of cells) {
-        const other = resource && byId.get(resource.id);
-        if (resource && (!other || compareStates(resource.state, other.state) < 0)) byId.set(resource.id, resource);
-      }
-    }
-    const resources = [...byId.values()];
-    const namespaces = new Set<string>();
-    let [ready, total] = [0, 0];
-    for (const { state, lacking = 1, namespace } of resources) {
-      total += lacking;
-      if (state === 'ready') ready += lacking;
-      if (namespace) namespaces.add(namespace);
-    }
-    return { resources, ready, total, namespace: namespaces.size === 1 ? [...namespaces][0] : undefined };
-  }
+function goalOf({ targets, releases }: Plan): string | undefined {
+  const all = new Set([...targets, ...releases.map(({ criteria }) => criteria)].map(({ goals }) => goals));
+  const texts = new Set([...all].map((goals) => goals.for.map(({ text }) => text).join(', ')));
+  return texts.size === 1 ? [...texts][0] : undefined;
 }

@@ -10,6 +10,9 @@ const width = 16;
 /** For this long after a watch has spoken, the engine takes it to be up to date. */
 const quietMs = 250;
 
+/** However loaded the machine, no more than this is put down to it. */
+const mostLagMs = 1_000;
+
 function seeded(name) {
   let drawn = 0;
   return () => createHash('sha256').update(`${name} ${drawn++}`).digest().readUInt32BE() / 2 ** 32;
@@ -63,7 +66,7 @@ describe('waits over random changes and faults', () => {
         lags.add(lag);
         const run = await play(own, `wait-${index}`, planned);
         lags.delete(lag);
-        const problem = fault(planned, run, 2 * lag.ms);
+        const problem = fault(planned, run, Math.min(mostLagMs, 2 * lag.ms));
         counts[run.result.outcome] = (counts[run.result.outcome] ?? 0) + 1;
         if (problem) wrong.push(JSON.stringify({ problem, index, planned, run }));
       }

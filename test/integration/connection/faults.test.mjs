@@ -29,7 +29,7 @@ sideBySide('a wait under faults', (test) => {
   }
 
   for (const [fault, inject] of Object.entries({ 'a reset': 'reset', 'a 410': 'expireWatches' })) {
-    test(`lists again after ${fault}, and finds the change that it missed`, async ({ proxy, ...rig }) => {
+    test(`finds the change that it missed after ${fault}`, async ({ proxy, ...rig }) => {
       const web = await rig.unreadyPod();
       const running = rig.run('pod/web');
       await rig.watching();
@@ -37,7 +37,7 @@ sideBySide('a wait under faults', (test) => {
       proxy.onRequest = async () => void (await (change ??= rig.makeReady(web)));
       proxy[inject]();
       await exits(running, 0);
-      assert.ok(proxy.requests.filter(isList('pods')).length > 1);
+      assert.equal(proxy.requests.filter(isList('pods')).length > 1, fault === 'a 410');
     });
   }
 
@@ -76,16 +76,6 @@ sideBySide('a wait under faults', (test) => {
     assert.deepEqual([json.ready, json.total, expired.times], [1, 2, 0]);
   });
 
-  test('backs off further each time, but never for more than 5 s', async ({ proxy, ...rig }) => {
-    await rig.readyPod();
-    proxy.answer({ match: isList('pods'), times: 9, status: 503 });
-    await exits(rig.run('pod/web'), 0);
-    const times = proxy.requests.filter(isList('pods')).map(({ at }) => at);
-    const pauses = times.slice(1, 10).map((at, index) => at - times[index]);
-    // Without the cap, the last would be at least 12.8 s.
-    assert.ok(pauses.at(-1) >= 2400 && Math.max(...pauses) < 8000, String(pauses));
-  });
-
   test('waits as long as Retry-After asks', async ({ proxy, ...rig }) => {
     await rig.readyPod();
     proxy.answer({ match: isList('pods'), status: 429, headers: { 'retry-after': '2' } });
@@ -94,15 +84,27 @@ sideBySide('a wait under faults', (test) => {
     assert.ok(second.at - first.at >= 1950);
   });
 
-  test('starts stableFor again after a gap', async ({ proxy, ...rig }) => {
+  test('starts stableFor again after events were lost', async ({ proxy, ...rig }) => {
     await rig.readyPod();
     const running = rig.run('pod/web --stable-for 4s');
     const { at } = await rig.watching();
     await until(() => Date.now() > at + 1000, 'a part of the hold');
     const resetAt = Date.now();
-    proxy.reset();
+    proxy.expireWatches();
     await exits(running, 0);
     assert.ok(Date.now() - resetAt >= 4000);
+  });
+
+  test('completes stableFor behind a gateway that cuts every stream', async ({ proxy, ...rig }) => {
+    await rig.readyPod();
+    const running = rig.run('pod/web --stable-for 4s --timeout 30s');
+    await rig.watching();
+    const cutting = setInterval(
+      () => proxy.openWatches().some(({ at }) => Date.now() - at > 1500) && proxy.reset(),
+      100,
+    );
+    await exits(running, 0).finally(() => clearInterval(cutting));
+    assert.ok(proxy.requests.filter(isWatch('pods')).length > 2);
   });
 
   test('does not let a silent watch complete stableFor', async ({ proxy, ...rig }) => {

@@ -5,7 +5,7 @@ import { until } from '../../sandbox/until.mjs';
 import { job, object, ownedBy, pod, podStatus, rolledOut, warning, workload } from '../../support/objects.mjs';
 import { exits, sideBySide } from './rig.mjs';
 
-const page = readFileSync(new URL('../../../docs/access-and-safety.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../../docs/faults-and-permissions.md', import.meta.url), 'utf8');
 const [[minimal], [role, clusterRole]] = [...page.matchAll(/```yaml\n([^]*?)```/g)].map(([, block]) => loadAll(block));
 
 const onPods = (verbs, more) => [{ apiGroups: [''], resources: ['pods'], verbs, ...more }];

@@ -1,0 +1,48 @@
+import { isBuiltIn } from '../../kubernetes/kinds.ts';
+import { ownersOf, type KubeObject } from '../../kubernetes/object.ts';
+import { refKey, refToOwner } from '../../kubernetes/ref.ts';
+import { Selection, type SelectionParent } from './selection.ts';
+import type { Tracking } from './tracking.ts';
+
+/** The custom resources that own a namespace's objects, at any height. Each is part of the wait while it exists. */
+export class CustomOwners {
+  readonly #tracking: Tracking;
+  readonly #parent: SelectionParent;
+  readonly #byKey = new Map<string, Selection>();
+
+  constructor(tracking: Tracking, parent: SelectionParent) {
+    this.#tracking = tracking;
+    this.#parent = parent;
+  }
+
+  get selections(): Selection[] {
+    return [...this.#byKey.values()];
+  }
+
+  join(dependent: KubeObject): void {
+    for (const owner of ownersOf(dependent)) {
+      const { apiVersion, kind, name } = owner;
+      if (typeof apiVersion !== 'string' || isBuiltIn(apiVersion)) continue;
+      const key = refKey(refToOwner(owner, dependent));
+      if (this.#byKey.has(key)) continue;
+      const wholeNamespace = { selector: undefined, fieldSelector: undefined, includes: undefined, snapshot: false };
+      const parent: SelectionParent = {
+        target: { ...this.#parent.target, ...wholeNamespace, name, isOptional: true },
+        namespace: dependent.metadata.namespace ?? '',
+        exclude: this.#parent.exclude,
+        recount: () => this.#dropIfGone(key),
+        onObject: (object) => this.join(object),
+        isCovered: () => false,
+      };
+      this.#byKey.set(key, new Selection(this.#tracking, parent, { apiVersion, kind }));
+    }
+  }
+
+  #dropIfGone(key: string): void {
+    const selection = this.#byKey.get(key);
+    const isGone = selection?.state.is === 'unknown' || (selection?.state.is === 'loaded' && selection.size === 0);
+    if (!isGone) return;
+    selection.close();
+    this.#byKey.delete(key);
+  }
+}
