@@ -26,7 +26,8 @@ function restrictionBehind(cause: Cause, container: PodContainer, spec: PodSpec 
     return { by: 'user', value: user, path: [...(own?.runAsUser ? context : ['securityContext']), 'runAsUser'] };
   }
   const { fact } = cause;
-  const port = 'probe' in fact && fact.quote.includes('refused') && fact.action?.by !== 'exec' && fact.action?.port;
+  const isProbed = fact.type === 'ProbeNotPassed' || fact.type === 'KilledByProbe';
+  const port = isProbed && fact.quote.includes('refused') && fact.action?.by !== 'exec' && fact.action?.port;
   const addresses = [
     ...log.matchAll(/\b(?:listen|running|serving|started|bound)\b.{0,60}?\b(127\.0\.0\.1|localhost):(\d+)/gi),
   ];
