@@ -55,8 +55,15 @@ async function foundingCases(ansible, cluster) {
     { 'kubeready.core.wait': { targets: ['pod/{{ app }}', { manifest: 'more.yaml' }], timeout: 0 }, register: 'whole' },
   ];
   const keywords = {
-    vars: { app: 'web', pool: 'blue', reason: 'KubeletReady', waits: 'yes', seconds: '60' },
-    module_defaults: { 'group/kubeready.core.k8s': { namespace: s.namespace, kubeconfig: 'config' } },
+    vars: { app: 'web', pool: 'blue', reason: 'KubeletReady', waits: 'yes', config: 'config', seconds: '60' },
+    module_defaults: {
+      'group/kubeready.core.k8s': { namespace: s.namespace },
+      'group/kubernetes.core.k8s': {
+        kubeconfig: '{{ config }}',
+        context: '{{ absent | default(omit) }}',
+        wait_sleep: 1,
+      },
+    },
   };
   const files = {
     'files/config': readFileSync(cluster.writeKubeconfig({ server: proxy.server })),

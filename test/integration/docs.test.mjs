@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { newestAnsible } from '../sandbox/ansible.mjs';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { projectRoot } from '../sandbox/editor.mjs';
 import { temporaryFolder } from '../sandbox/processes.mjs';
 import { deploySampleApp, sampleNamespace } from '../sandbox/sample-app.mjs';
 import { run, tool } from '../sandbox/tools.mjs';
+import { withCollection } from '../support/ansible.mjs';
 import { cliPath, userNode } from '../support/cli.mjs';
 import { planWait } from '../../src/definition/plan.ts';
 
@@ -51,8 +53,10 @@ describe('the examples in the docs, on the sample app', () => {
     symlinkSync(cliPath, join(bin, 'kubeready'));
     symlinkSync(cliPath, join(bin, 'kubectl-ready'));
     symlinkSync(await tool('helm'), join(bin, 'helm'));
+    const programs = await newestAnsible();
+    for (const name of ['ansible-doc', 'ansible-playbook']) symlinkSync(join(programs, name), join(bin, name));
     env = {
-      ...process.env,
+      ...(await withCollection(programs)).env,
       ...cluster.env,
       KUBECONFIG: cluster.writeKubeconfig({ namespace: sampleNamespace }),
       PATH: [bin, dirname(userNode), cluster.env.PATH].join(delimiter),

@@ -9,6 +9,6 @@ export const newestAnsible = async () => join(await environment(['ansible=13.4.0
 /** The system's, which on Debian 12 is ansible-core 2.14. Where there is none to be had, conda-forge's oldest. */
 export async function oldestAnsible() {
   const isInstalled = () => existsSync('/usr/bin/ansible-playbook');
-  if (!isInstalled()) await installWithApt('ansible-core');
-  return isInstalled() ? '/usr/bin' : join(await environment(['ansible-core=2.15.2', 'python=3.11']), 'bin');
+  if (!isInstalled()) await installWithApt('ansible');
+  return isInstalled() ? '/usr/bin' : join(await environment(['ansible=8.1.0']), 'bin');
 }
