@@ -42,3 +42,14 @@ export function latest<T>(entries: readonly T[], key: (entry: T) => number): T |
   for (const entry of entries) if (best === undefined || key(entry) >= key(best)) best = entry;
   return best;
 }
+
+/** Whether `whole` has every field of `part`, with the same value. Lists must be of one length. */
+export function isLiterallyIn(part: unknown, whole: unknown): boolean {
+  if (typeof part !== 'object' || typeof whole !== 'object' || !part || !whole) return part === whole;
+  if (Array.isArray(part) && part.length !== (whole as unknown[]).length) return false;
+  for (const key in part) if (!isLiterallyIn(part[key as never], whole[key as never])) return false;
+  return true;
+}
+
+/** Whatever the order of their keys. */
+export const isSameJson = (one: unknown, other: unknown) => isLiterallyIn(one, other) && isLiterallyIn(other, one);

@@ -84,7 +84,7 @@ export function unmet(object: KubeObject, goal: ConditionGoal | Expression): Ver
 
 /** The object without the marks that its deletion has put on it. */
 function beforeDeletion(object: KubeObject): KubeObject {
-  const { deletionTimestamp, deletionGracePeriodSeconds, ...metadata } = object.metadata;
+  const metadata = { ...object.metadata, deletionTimestamp: undefined, deletionGracePeriodSeconds: undefined };
   const status = record(object.status);
   const isMark = (word: unknown) => /^(?:Terminating|Deleting)$/.test(text(word));
   // A Namespace has conditions only while it is being deleted.
@@ -93,7 +93,7 @@ function beforeDeletion(object: KubeObject): KubeObject {
     key,
     key === 'conditions' ? conditions : isMark(value) ? 'Active' : value,
   ]);
-  return { ...(object as KubeObject), metadata, status: Object.fromEntries(fields) };
+  return { ...object, metadata, status: Object.fromEntries(fields) };
 }
 
 /** Whether a terminating object meets a goal that it would not meet otherwise, as `{.metadata.deletionTimestamp}`. */

@@ -19,7 +19,7 @@ const isVersion: VersionTest = (wanted, own) =>
 /** What a controller keeps of earlier versions, and will not run again. */
 function isHistory(object: KubeObject): boolean {
   if (!controllerOf(object)) return false;
-  if (isKind(object as KubeObject, 'ReplicaSet', 'ReplicationController')) return desiredReplicas(object) === 0;
+  if (isKind(object, 'ReplicaSet', 'ReplicationController')) return desiredReplicas(object) === 0;
   return isDecidedJob(object) || (object.kind === 'Pod' && isFinishedPod(object as Api['Pod']));
 }
 

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
+import { isSameJson } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { podTemplateOf } from '../kubernetes/pod.ts';
@@ -33,8 +33,7 @@ function rolloutsAfter(earlier: KubeObject[], object: KubeObject): KubeObject[] 
   const last = earlier.at(-1);
   if (!last || last.metadata.uid !== object.metadata.uid) return [object];
   const isSameRollout =
-    last.metadata.generation === object.metadata.generation ||
-    isDeepStrictEqual(podTemplateOf(last), podTemplateOf(object));
+    last.metadata.generation === object.metadata.generation || isSameJson(podTemplateOf(last), podTemplateOf(object));
   return [...(isSameRollout ? earlier.slice(0, -1) : earlier.slice(1 - mostRollouts)), object];
 }
 

@@ -26,7 +26,7 @@ export interface Reference {
 /** Where the Pod spec is, in a Pod, a CronJob or a workload. */
 export function podSpecPath(object: KubeObject): FieldPath {
   if (isKind(object, 'Pod')) return ['spec'];
-  return 'jobTemplate' in record((object as KubeObject).spec)
+  return 'jobTemplate' in record(object.spec)
     ? ['spec', 'jobTemplate', 'spec', 'template', 'spec']
     : ['spec', 'template', 'spec'];
 }

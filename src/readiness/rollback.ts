@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { without } from '../kubernetes/field-path.ts';
-import { count, numeric, record } from '../kubernetes/fields.ts';
+import { count, isSameJson, numeric, record } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
 import { imagesOf, podTemplateOf } from '../kubernetes/pod.ts';
@@ -27,7 +26,7 @@ function templateOf(object: KubeObject): unknown {
   return added.reduce<unknown>(without, template);
 }
 
-const haveSameTemplate = (one: KubeObject, other: KubeObject) => isDeepStrictEqual(templateOf(one), templateOf(other));
+const haveSameTemplate = (one: KubeObject, other: KubeObject) => isSameJson(templateOf(one), templateOf(other));
 
 /** Whether a revision was there while the workload was as in `abandoned`. */
 function wasThere(revision: KubeObject, abandoned: KubeObject): boolean {

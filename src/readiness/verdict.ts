@@ -74,12 +74,6 @@ export function quoted({ type, status, reason, message, since }: Condition): Fin
   return { type: 'Condition', condition: type, status, reason, quote: message, since: since || undefined };
 }
 
-/** TRANSITION: goes once diagnosis no longer uses it. */
-export const quote = (condition: Condition) => ({
-  message: conditionText(condition),
-  since: condition.since || undefined,
-});
-
 /** The verdict on a status or a condition that describes an older generation of the object, if it does. */
 export function outdated({ metadata }: KubeObject, observedGeneration: unknown): Verdict | undefined {
   const observed = numeric(observedGeneration);

@@ -83,6 +83,19 @@ describe('a field that was sent by server-side apply, and differs', () => {
     assert.equal(judged('version', 1, [webhooks]).state, 'progressing');
   });
 
+  it('is left to Argo CD if it is the label that it tracks by', () => {
+    const key = 'app.kubernetes.io/instance';
+    const stateUnder = (manager) => {
+      const managedFields = [
+        { manager, operation: 'Apply', fieldsV1: { 'f:metadata': { 'f:labels': { [`f:${key}`]: {} } } } },
+      ];
+      const declared = widget({}, { labels: { [key]: 'own' } });
+      return verdictOn(widget({}, { labels: { [key]: 'app' }, managedFields }), [], { declared, hasStatus: false })
+        .state;
+    };
+    assert.deepEqual(['argocd-controller', 'kubectl'].map(stateUnder), ['ready', 'progressing']);
+  });
+
   it('is excused only as a matter of policy where webhooks cannot be read', () => {
     const states = ['schedulerName', 'colour'].map((field) => judged(field, 1, [], [webhooks.kind]).state);
     assert.deepEqual(states, ['ready', 'progressing']);

@@ -16,6 +16,12 @@ const unfinished = /^(?:pending|progressing|provisioning|initializing|creating)$
 const deepest = 12;
 const mostQuoted = 20;
 
+/** A part's path is too long for a summary. */
+const partSays: typeof fieldSays = (verdict, path, word, part) => ({
+  ...fieldSays(verdict, path, word, part),
+  summary: `a part is ${word}`,
+});
+
 /** Members or components at any depth, with a state each. They can hold the whole back, but never vouch for it. */
 export function parts(object: KubeObject): Signal {
   // A run may succeed in spite of a failed step.
@@ -29,10 +35,10 @@ export function parts(object: KubeObject): Signal {
     if (!isRecord(value)) return;
     for (const [field, child] of Object.entries(value)) {
       const word = stateField.test(field) ? text(child) : '';
-      if (toneOf(word) === 'fault') found.faults.push(fieldSays(blocked, `${path}.${field}`, word, value));
+      if (toneOf(word) === 'fault') found.faults.push(partSays(blocked, `${path}.${field}`, word, value));
       // Deeper down, what is pending is as often a request for later as a part of the whole.
       else if (unfinished.test(word) && depth === 1)
-        found.waits.push(fieldSays(progressing, `${path}.${field}`, word, value));
+        found.waits.push(partSays(progressing, `${path}.${field}`, word, value));
       else if (!log.test(field)) visit(child, `${path}.${field}`, depth + 1);
     }
   }

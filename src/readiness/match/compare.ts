@@ -1,5 +1,5 @@
 import type { FieldPath, FieldStep } from '../../kubernetes/field-path.ts';
-import { isRecord, record, text } from '../../kubernetes/fields.ts';
+import { isLiterallyIn, isRecord, record, text } from '../../kubernetes/fields.ts';
 import { hasPlaceholder } from './placeholders.ts';
 import { isSameScalar, nameAt } from './values.ts';
 
@@ -25,7 +25,7 @@ const own = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? (fiel
 
 /** Each field that `declared` sets and `live` does not hold. What only `live` has is no mismatch. */
 export function compare(declared: unknown, live: unknown, path: FieldPath, isBuiltIn: boolean): Mismatch[] {
-  if (declared === live || declared === null || declared === undefined) return [];
+  if (declared === null || declared === undefined || isLiterallyIn(declared, live)) return [];
   if (Array.isArray(declared)) return compareLists(declared, live, path, isBuiltIn);
   if (!isRecord(declared)) return isSameScalar(declared, live, path, isBuiltIn) ? [] : [{ path, declared, live }];
   // The one empty map that says something: it chooses a volume's type.

@@ -31,6 +31,8 @@ function secretMismatches(declared: KubeObject, live: KubeObject): Mismatch[] {
 function isNotTheFilesToSet(path: FieldPath, declared: KubeObject): boolean {
   const name = nameAt(path);
   if (nameAt(path, 1) === 'annotations') return bookkeeping.test(name);
+  // Helm, Skaffold and Tilt each put their own name there.
+  if (name === 'app.kubernetes.io/managed-by') return true;
   if (name === 'caBundle' || name === 'creationTimestamp') return true;
   if (path[1] === 'volumeClaimTemplates') return /^(?:apiVersion|kind|status)$/.test(text(path[3]));
   if (path[1] === 'sessionAffinityConfig') return record(declared.spec).sessionAffinity !== 'ClientIP';

@@ -25,9 +25,18 @@ function differenceOf({ path, declared, live }: Mismatch, object: KubeObject): D
   return { path, declared: shown(declared), live: shown(live) };
 }
 
+/** An object is judged again whenever one of its Pods changes. */
+const compared = new WeakMap<KubeObject, { declared: KubeObject; mismatches: Mismatch[] }>();
+
+function mismatchesOnce(declared: KubeObject, live: KubeObject): Mismatch[] {
+  if (compared.get(live)?.declared !== declared)
+    compared.set(live, { declared, mismatches: mismatchesOf(declared, live) });
+  return compared.get(live)!.mismatches;
+}
+
 /** Whether an object holds what its file sets. `undefined` if it does, and there is nothing to say. */
 export function byDeclaration(object: KubeObject, { declared, memory, now, lookup }: Context): Verdict | undefined {
-  const mismatches = declared ? mismatchesOf(declared, object) : [];
+  const mismatches = declared ? mismatchesOnce(declared, object) : [];
   if (mismatches.length === 0) return undefined;
   const provenances = mismatches.map(provenanceIn(declared!, object, memory.firstSeenAt ?? now, lookup));
   const unapplied = mismatches.filter((_, index) => provenances[index] === 'notApplied');

@@ -28,6 +28,12 @@ const policyField =
 const gatedField =
   /^(?:maxUnavailable|resizePolicy|hostUsers|procMount|supplementalGroupsPolicy|seLinuxChangePolicy|appArmorProfile|recursiveReadOnly|trafficDistribution|(?:mis)?matchLabelKeys|minDomains|stopSignal|podReplacementPolicy|successPolicy|managedBy|resourceClaims|tolerance|restartPolicyRules|hostnameOverride|volumeAttributesClassName)$/;
 
+/** Fields that a manager always rewrites: Istio hardens its webhook once it serves, and Argo CD tracks by a label. */
+const rewriters = new Map([
+  ['failurePolicy', /^pilot-discovery$/],
+  ['app.kubernetes.io/instance', /^argocd/],
+]);
+
 const passesThrough = (path: FieldPath, pattern: RegExp) => path.some((step) => pattern.test(text(step)));
 
 /** Whether it changes single fields, as `kubectl edit`, `set` and `scale` do, and does not send a whole file. */
@@ -128,8 +134,7 @@ export function provenanceIn(
     const isAbsent = mismatch.live === undefined;
     const { writers, senders } = writersOf(path, managers, declared, live);
     if (path.length === 2 && nameAt(path) === 'replicas' && isAutoscaled(live, writers, lookup)) return 'byOthers';
-    // Istio turns its webhook from Ignore to Fail once it serves.
-    if (nameAt(path) === 'failurePolicy' && writers.some(({ name }) => name === 'pilot-discovery')) return 'byOthers';
+    if (writers.some(({ name }) => rewriters.get(nameAt(path))?.test(name))) return 'byOthers';
 
     // The server notes who sent a field before admission. If it is noted and not there, it was sent and dropped,
     // unless server-side apply sent an empty value, which is noted too.
