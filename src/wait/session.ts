@@ -235,7 +235,7 @@ export class Session {
   #refusal(reads: NeededRead[]): WaitError | undefined {
     const { denial, isLoaded } = this.#tracker.progress;
     if (isLoaded && this.#terms.timeoutMs === Infinity) return undefined;
-    if (denial) return waitError('permission', `${denial} (403 Forbidden)`);
+    if (denial) return waitError('permission', denial);
     const rejected = reads.find(({ failure }) => failure?.isRejection);
     return rejected && clusterError(rejected.failure!.error);
   }

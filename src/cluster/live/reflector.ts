@@ -143,7 +143,7 @@ export class Reflector {
     const isTarget = this.demand.need === 'target';
     if (this.#isDenial(error, 'read')) {
       const verb = this.#name === undefined ? 'list' : 'get';
-      this.#deny(`No permission to ${verb} ${placeOf(this.scope)}`);
+      this.#deny(`No permission to ${verb} ${placeOf(this.scope)}${isTarget ? ' (403 Forbidden)' : ''}`);
       if (this.#worked.has('read')) this.loop.plan(deniedPollMs);
       return;
     }
