@@ -2,9 +2,10 @@ import type { Location } from '../input/location.ts';
 import { printable } from '../text/printable.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { withoutCommands } from './build-log.ts';
-import { causeLine } from './causes/line.ts';
+import { causeLines } from './cause-lines.ts';
 import type { Reported } from './reported.ts';
-import { headline, nameOf, notReady } from './wording.ts';
+import { roots } from './roots.ts';
+import { headline, nameOf } from './wording.ts';
 
 interface Annotation {
   title: string;
@@ -16,17 +17,19 @@ interface Annotation {
 const mostAnnotations = 50;
 
 function* annotationsOf(snapshot: Snapshot): Generator<Annotation> {
-  const resources = notReady(snapshot);
+  // GitHub shows only the first ten of a step, so what must be mended comes before what it holds up.
+  const all = roots(snapshot);
+  const resources = [...all, ...all.flatMap(({ heldUp }) => heldUp)].map(({ resource }) => resource);
   if (snapshot.error || resources.length === 0)
-    yield { title: 'Kube Ready', lines: [headline(snapshot), snapshot.error?.message ?? ''].filter(Boolean) };
+    yield {
+      title: 'Kube Ready',
+      lines: [headline(snapshot), snapshot.error?.message ?? '', ...snapshot.notes].filter(Boolean),
+    };
   for (const resource of resources) {
     const { state, summary, causes, location } = resource;
     const title = `${nameOf(resource, snapshot)}: ${state}`;
     if (causes.length === 0) yield { title, lines: [summary], location };
-    for (const cause of causes) {
-      const logs = (cause.logs ?? []).map((line) => `| ${line}`);
-      yield { title, lines: [causeLine(cause), ...logs], location: cause.location ?? location };
-    }
+    for (const cause of causes) yield { title, lines: causeLines(cause), location: cause.location ?? location };
   }
 }
 

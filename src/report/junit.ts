@@ -1,6 +1,6 @@
 import { printable } from '../text/printable.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
-import { causeLine } from './causes/line.ts';
+import { causeLines } from './cause-lines.ts';
 import type { Reported } from './reported.ts';
 import { timeTakenMs } from './time-taken.ts';
 import { headline, nameOf } from './wording.ts';
@@ -26,7 +26,7 @@ interface TestCase {
 function resourceCase(resource: Resource, { snapshot, hasPassed }: Reported): TestCase {
   const { state, summary, causes, notes, namespace } = resource;
   const location = causes[0]?.location ?? resource.location;
-  const details = causes.flatMap((cause) => [causeLine(cause), ...(cause.logs ?? []).map((line) => `| ${line}`)]);
+  const details = causes.flatMap(causeLines);
   return {
     '@name': legal(nameOf(resource, { namespace })),
     '@classname': legal(namespace ?? 'cluster'),

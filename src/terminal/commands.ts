@@ -22,9 +22,10 @@ const inspectDump: Command = async (runner, [file, ...words]) => {
   if (file === undefined) throw new InputError('inspect needs a file, a folder of evidence, or - for standard input.');
   const definition = definitionOf(runner.values, words);
   if (file !== '-' && onFile(file, () => statSync(file)).isDirectory()) {
-    const { evidence, error } = readEvidence(file);
+    const { evidence, remarks } = readEvidence(file);
     const snapshot = await inspect(evidence.objects, definition, { ...runner.options, evidence });
-    return runner.reporter.report({ ...snapshot, error: snapshot.error ?? error });
+    const isJudgedAnew = snapshot.mode === 'inspect';
+    return runner.reporter.report(isJudgedAnew ? snapshot : { ...snapshot, ...remarks });
   }
   const objects = await readDump(file, runner.options);
   return runner.reporter.report(await inspect(objects, definition, runner.options));

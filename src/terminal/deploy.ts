@@ -5,6 +5,7 @@ import { isatty } from 'node:tty';
 import { InputError } from '../input/error.ts';
 import { killFamily } from '../programs/processes.ts';
 import { locateProgram, startProgram } from '../programs/start.ts';
+import { EarlierFaults } from '../report/earlier-faults.ts';
 import { messageOf } from '../text/words.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { say } from './streams.ts';
@@ -24,6 +25,7 @@ export class Deploy {
    */
   readonly #hasOwnGroup = process.platform !== 'win32' && !isatty(0) && !isatty(2);
   readonly #started = new AbortController();
+  readonly #earlierFaults = new EarlierFaults();
   #child?: ChildProcess;
   #wasInterrupted = false;
   #wasEnded = false;
@@ -67,6 +69,12 @@ export class Deploy {
     this.#started.abort();
   }
 
+  /** The first read of the cluster starts the command. */
+  see(snapshot: Snapshot): void {
+    this.#earlierFaults.see(snapshot);
+    if (snapshot.loaded) this.start();
+  }
+
   /** Passes on a signal that we were sent. */
   forward(signal: NodeJS.Signals): void {
     const isFromTerminal = signal === 'SIGINT' && !this.#hasOwnGroup && !this.#wasInterrupted;
@@ -105,6 +113,7 @@ export class Deploy {
     const failure = this.#wasEnded ? 'was still running, and was ended' : this.#failure;
     if (!failure) return snapshot;
     const message = `The command ${this.#name} ${failure}.`;
-    return error ? { ...snapshot, notes: [...notes, message] } : { ...snapshot, error: { kind: 'deploy', message } };
+    const allNotes = [...notes, ...(error ? [message] : []), ...this.#earlierFaults.notes(snapshot)];
+    return { ...snapshot, error: error ?? { kind: 'deploy', message }, notes: allNotes };
   }
 }

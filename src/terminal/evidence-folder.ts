@@ -25,7 +25,10 @@ const indexSchema = v.object({
   logs: v.array(
     v.object({ namespace: v.string(), pod: v.string(), container: v.string(), previous: v.boolean(), file: fileName }),
   ),
-  error: v.optional(v.object({ message: v.string(), kind: v.picklist(errorKinds) })),
+  remarks: v.object({
+    error: v.optional(v.object({ message: v.string(), kind: v.picklist(errorKinds) })),
+    notes: v.array(v.string()),
+  }),
   wait: v.looseObject({}),
 });
 const listSchema = v.object({
@@ -34,10 +37,10 @@ const listSchema = v.object({
   ),
 });
 
-/** The evidence, and what the command line added to the report: how the deploy command ended. */
+/** The evidence, and the remarks of its report, to which the command line adds what became of the deploy command. */
 export interface Kept {
   evidence: SavedEvidence;
-  error?: Snapshot['error'];
+  remarks: Pick<Snapshot, 'error' | 'notes'>;
 }
 
 const hashOf = (contents: string | Buffer) => createHash('sha256').update(contents).digest('hex');
@@ -77,7 +80,7 @@ export function checkEvidenceFolder(folder: string): void {
 }
 
 /** Replaces the files of an earlier run, but for those that were changed since. No other file is touched. */
-export function writeEvidence(folder: string, { evidence, error }: Kept, report: string): void {
+export function writeEvidence(folder: string, { evidence, remarks }: Kept, report: string): void {
   const written: Record<string, string> = {};
   function add(wanted: string, contents: string): string {
     const { name, ext } = parse(wanted.replace(/^\W|[^\w.-]/g, '_'));
@@ -106,7 +109,7 @@ export function writeEvidence(folder: string, { evidence, error }: Kept, report:
       const name = `${namespace}_${pod}_${container}${previous ? '.previous' : ''}.log`;
       return { ...source, file: add(name, lines.map((line) => `${line}\n`).join('')) };
     });
-    const index = { version, written, lists, logs, error, wait: evidence.wait };
+    const index = { version, written, lists, logs, remarks, wait: evidence.wait };
     writeFileSync(join(folder, indexName), `${printableJson(index)}\n`);
   });
 }
@@ -114,7 +117,7 @@ export function writeEvidence(folder: string, { evidence, error }: Kept, report:
 export function readEvidence(folder: string): Kept {
   if (!existsSync(join(folder, indexName)))
     throw new InputError(`${folder} holds no ${indexName}. inspect takes a dump, or a folder that --evidence wrote.`);
-  const { lists, logs, wait, error } = readJson(join(folder, indexName), indexSchema);
+  const { lists, logs, wait, remarks } = readJson(join(folder, indexName), indexSchema);
   function linesOf(file: string): string[] {
     const lines = readPlain(join(folder, file)).split(/\r?\n/);
     return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
@@ -124,5 +127,5 @@ export function readEvidence(folder: string): Kept {
     logs: logs.map(({ file, ...source }) => ({ ...source, lines: linesOf(file) })),
     wait,
   };
-  return { evidence, error };
+  return { evidence, remarks };
 }

@@ -75,10 +75,10 @@ export class Reporter {
     this.#waits.push(reported);
     await this.#attempt(() => this.#print(reported));
     const folder = this.#values.evidence;
-    const { evidence, error } = snapshot;
+    const { evidence, error, notes } = snapshot;
     if (folder && evidence && !hasPassed) {
       await this.#attempt(() => {
-        writeEvidence(folder, { evidence, error }, textReport(snapshot));
+        writeEvidence(folder, { evidence, remarks: { error, notes } }, textReport(snapshot));
         say(`Kept the evidence in ${folder}.`);
       });
     }

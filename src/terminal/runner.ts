@@ -78,7 +78,7 @@ export class Runner {
     function onUpdate(snapshot: Snapshot): void {
       if (snapshot.timeoutMs !== 0 && snapshot.connection.state !== 'connecting') progress.show(snapshot);
       tally?.show(snapshot);
-      if (snapshot.loaded) deploy?.start();
+      deploy?.see(snapshot);
     }
     const interrupt = (signal: NodeJS.Signals) => {
       deploy?.forward(signal);

@@ -16,7 +16,10 @@ describe('a folder of evidence', () => {
   const logOf = (pod, lines) => ({ namespace: 'shop', pod, container: 'app', previous: true, lines });
   const kept = (...logs) =>
     JSON.parse(
-      JSON.stringify({ evidence: { objects: [web, warning(web, 'BackOff', 'again')], logs, wait: { a: [1] } } }),
+      JSON.stringify({
+        evidence: { objects: [web, warning(web, 'BackOff', 'again')], logs, wait: { a: [1] } },
+        remarks: { notes: ['A note.'] },
+      }),
     );
   const readBack = (folder) => JSON.parse(JSON.stringify(readEvidence(folder)));
 

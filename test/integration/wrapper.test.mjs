@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { behaviour, liveCluster, until } from '../sandbox/shared.mjs';
 import { run, tool } from '../sandbox/tools.mjs';
-import { kubeready } from '../support/cli.mjs';
+import { cliPath, kubeready, userNode } from '../support/cli.mjs';
 import { folderWith } from '../support/files.mjs';
 import { job, pod, podStatus, workload } from '../support/objects.mjs';
 import { scene, statesOf } from '../support/scene.mjs';
@@ -185,6 +185,29 @@ concurrently('the deploy command', (test) => {
       assert.equal(read('got'), `${signal}\ntidied\n`);
     });
   }
+
+  test('can prompt at a terminal, and gets its Ctrl+C once', async () => {
+    const { kubeconfig } = await scene();
+    const cwd = folderWith({
+      'deploy.cjs': `
+        let count = 0;
+        process.on('SIGINT', () => count++ || setTimeout(() => process.exit(console.log('interrupts:', count)), 500));
+        console.log('answer:', require('child_process').execSync('head -1 /dev/tty').toString());
+        setInterval(() => {}, 1000);`,
+    });
+    const line = `exec '${userNode}' '${cliPath}' pod/web -- '${userNode}' deploy.cjs`;
+    const running = run('script', ['-qec', line, '/dev/null'], {
+      cwd,
+      env: { ...process.env, KUBECONFIG: kubeconfig },
+    });
+    let shown = '';
+    running.child.stdout.on('data', (text) => (shown += text));
+    running.child.stdin.write('yes\n');
+    await until(() => shown.includes('answer: yes'));
+    running.child.stdin.write('\x03');
+    assert.equal((await running.catch((error) => error)).code, 130);
+    assert.match(shown, /interrupts: 1.*Cancelled/s);
+  });
 
   test('is ended at the deadline', async () => {
     const { code, stdout } = await (await onReadyPod(['--timeout=5s'], 'sleep 600')).waiting;
