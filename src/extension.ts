@@ -1,6 +1,6 @@
 import type { ExtensionContext } from 'vscode';
 import { createApi, type KubeReady } from './editor/api.ts';
-import { registerDocuments } from './editor/documents.ts';
+import { registerDocuments } from './editor/documents/commands.ts';
 import { registerKubernetesExplorer } from './editor/kubernetes-explorer.ts';
 import { registerManifests } from './editor/manifests/commands.ts';
 import { registerModelTool } from './editor/model-tool.ts';
@@ -23,10 +23,10 @@ export function activate({ subscriptions, workspaceState, extensionUri }: Extens
   const output = new Output(waits);
   subscriptions.push(waits, memory, output);
   subscriptions.push(...registerWaitCommands(waits, memory, output), ...registerTree(waits, memory));
-  subscriptions.push(...registerStatusBar(waits, memory));
+  subscriptions.push(...registerStatusBar(waits, memory), ...registerManifests(waits, workspaceState));
   subscriptions.push(...registerPlaybooks(waits, output), ...registerTimeline(waits, extensionUri));
   const views = [registerNotifications, registerNews, registerDocuments];
-  const entrances = [registerManifests, registerSaving, registerTasks, registerKubernetesExplorer, registerModelTool];
+  const entrances = [registerSaving, registerTasks, registerKubernetesExplorer, registerModelTool];
   for (const register of [...views, ...entrances]) subscriptions.push(...register(waits));
   return createApi(waits);
 }

@@ -98,7 +98,7 @@ function outgoing(pod: Pod, { name, spec, status }: PodContainer, { lookup }: Co
   });
 }
 
-function summarize(pod: Pod): string {
+export function summarize(pod: Pod): string {
   const containers = reportedContainers(pod);
   const stuck = containers.find(
     ({ status }) => status.state?.waiting && status.state.waiting.reason !== 'PodInitializing',

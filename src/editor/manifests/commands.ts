@@ -1,46 +1,46 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { Uri, window, type Disposable } from 'vscode';
-import type { TargetDefinition } from '../../definition/schema.ts';
+import { window, type Disposable, type Memento, type Uri } from 'vscode';
+import { SeveralOverlays } from '../../definition/kustomize/overlays.ts';
 import { command } from '../command.ts';
 import { startInView } from '../waits/commands.ts';
 import type { WaitRequest } from '../waits/request.ts';
 import type { Waits } from '../waits/waits.ts';
-import { folderFor, manifestRequest, pathFrom } from './declared.ts';
 import { registerFollowing } from './following.ts';
 import { registerLenses } from './lenses.ts';
+import { askOverlay, overlaysOf, registerOverlays } from './overlays.ts';
 import { registerProblems } from './problems.ts';
+import { registerQuickFixes } from './quick-fixes.ts';
+import { filesRequest, overlayRequest } from './requests.ts';
+import { registerSavedProblems } from './saved-problems.ts';
 
-const kustomizations = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export function registerManifests(waits: Waits, workspaceState: Memento): Disposable[] {
+  async function start(mode: WaitRequest['mode'], uris: Uri[], only?: string): Promise<void> {
+    const request = await filesRequest(uris, waits.readOptions, { only });
+    try {
+      if (request) await startInView(waits, { ...request, mode });
+    } catch (error) {
+      if (!(error instanceof SeveralOverlays) || uris.length > 1) throw error;
+      const chosen = await overlayRequest(request!, error.overlays);
+      if (chosen) await startInView(waits, { ...chosen, mode });
+    }
+  }
 
-/** The files of a kustomization are not what gets applied, so such a folder is built rather than read. */
-function targetFor(folder: string, uri: Uri): TargetDefinition {
-  const path = uri.fsPath;
-  if (kustomizations.includes(basename(path))) return { kustomize: pathFrom(folder, Uri.file(dirname(path))) };
-  const given = pathFrom(folder, uri);
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return { manifest: given };
-  const isBuilt = kustomizations.some((name) => existsSync(join(path, name)));
-  return isBuilt ? { kustomize: given } : { manifest: given, recursive: true };
-}
-
-function filesRequest(mode: WaitRequest['mode'], uris: Uri[]): WaitRequest {
-  const folder = folderFor(uris[0]!);
-  return { mode, folder, definition: { targets: uris.map((uri) => targetFor(folder, uri)) } };
-}
-
-export function registerManifests(waits: Waits): Disposable[] {
   const onFiles = (name: string, mode: WaitRequest['mode']) =>
     command(name, (clicked?: Uri, selected?: unknown) => {
       const uri = clicked ?? window.activeTextEditor?.document.uri;
       const uris = Array.isArray(selected) && selected.length > 0 ? (selected as Uri[]) : uri && [uri];
-      return uris && startInView(waits, filesRequest(mode, uris));
+      return uris && start(mode, uris);
     });
+
   return [
+    ...registerOverlays(workspaceState),
     ...registerLenses(waits),
     ...registerProblems(waits),
+    ...registerSavedProblems(),
     ...registerFollowing(waits),
+    registerQuickFixes(waits),
     onFiles('waitForFiles', 'wait'),
     onFiles('monitorFiles', 'monitor'),
-    command('waitForResource', (uri: Uri, only?: string) => startInView(waits, manifestRequest(uri, only))),
+    command('waitForResource', (uri: Uri, only?: string) => start('wait', [uri], only)),
+    command('chooseOverlay', (uri: Uri) => askOverlay(overlaysOf(uri))),
   ];
 }

@@ -4,12 +4,12 @@ import { Range, workspace, type Uri } from 'vscode';
 import { parseManifest, type Declared } from '../../definition/manifest.ts';
 import type { Location } from '../../input/location.ts';
 import { readText } from '../../input/text.ts';
-import { openDocument, type WaitRequest } from '../waits/request.ts';
+import { openDocument } from '../waits/request.ts';
 
 const mostRemembered = 100;
 const parsed = new Map<string, { stamp: string; resources?: Declared[] }>();
 
-export const rangeOf = ({ line, column, endColumn }: Location) =>
+export const rangeOf = ({ line, column, endColumn }: Omit<Location, 'path' | 'file'>) =>
   new Range(line - 1, column - 1, line - 1, endColumn - 1);
 
 function parse(path: string, read: () => string): Declared[] | undefined {
@@ -36,17 +36,10 @@ export function declaredIn(path: string): Declared[] | undefined {
   return resources;
 }
 
+/** The same as the disk has it. */
+export const savedDeclaredIn = (path: string) => parse(path, () => readText(path)) ?? [];
+
 export const folderFor = (uri: Uri) => workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? dirname(uri.fsPath);
 
 /** A path as `kubeready.yaml` would have it. */
 export const pathFrom = (folder: string, uri: Uri) => relative(folder, uri.fsPath).replaceAll(sep, '/') || '.';
-
-/** A wait on a file, or on one of its resources. */
-export function manifestRequest(uri: Uri, only?: string): WaitRequest {
-  const folder = folderFor(uri);
-  return {
-    mode: 'wait',
-    folder,
-    definition: { targets: [{ manifest: pathFrom(folder, uri) }], ...(only && { only }) },
-  };
-}

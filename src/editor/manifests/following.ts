@@ -1,30 +1,26 @@
 // Tells each wait when one of its files changes on disk, whoever wrote it: the editor, git or a script.
 import { statSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
+import { ifReadable, isFolder } from '../../input/folders.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
 
 /** A checkout or a save of several files is read once. */
 const settleMs = 100;
 
-function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
+const statOf = (path: string) => ifReadable(() => statSync(path));
 
 const isInside = (path: string, folder: string) => path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
-/** Whether a change at `changed` can alter what was read from `path`. */
+/** Whether a change at `changed` can alter what was read from `path`, a file or a folder's own entries. */
 function affects(changed: string, path: string): boolean {
   if (changed === path) return true;
   // The deletion of a folder is told once, and not for each file in it.
   if (isInside(path, changed)) return !statOf(changed);
-  if (!isInside(changed, path) || /(^|[\\/])(\.|node_modules\b)/.test(relative(path, changed))) return false;
-  return /\.(ya?ml|json)$/i.test(changed) || !/\.[^\\/]*$|~$/.test(changed);
+  const name = basename(changed);
+  if (dirname(changed) !== path || name.startsWith('.')) return false;
+  return /\.(ya?ml|json)$/i.test(name) || isFolder(changed);
 }
 
 /** The news of a write may arrive after a quick wait has already read it. */
@@ -33,13 +29,10 @@ function isNewTo({ isRunning, files, snapshot }: Wait, changed: string): boolean
 }
 
 /** A file is watched through its folder, since many programs save by replacing it. */
-function patternFor(path: string): [key: string, RelativePattern] {
-  const [folder, glob] = statOf(path)?.isDirectory() ? [path, '**'] : [dirname(path), '*'];
-  return [`${folder}/${glob}`, new RelativePattern(Uri.file(folder), glob)];
-}
+const folderToWatch = (path: string) => (isFolder(path) ? path : dirname(path));
 
-function watch(pattern: RelativePattern, onChange: (uri: Uri) => void): Disposable {
-  const watcher = workspace.createFileSystemWatcher(pattern);
+function watch(folder: string, onChange: (uri: Uri) => void): Disposable {
+  const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.file(folder), '*'));
   return Disposable.from(
     watcher,
     watcher.onDidCreate(onChange),
@@ -71,13 +64,13 @@ export function registerFollowing(waits: Waits): Disposable[] {
     const lists = waits.all.map(({ plan }) => plan.paths);
     if (lists.length === watchedFor.length && lists.every((paths, index) => paths === watchedFor[index])) return;
     watchedFor = lists;
-    const wanted = new Map(lists.flat().map(patternFor));
-    for (const [key, watcher] of watchers) {
-      if (wanted.has(key)) continue;
+    const wanted = new Set(lists.flat().map(folderToWatch));
+    for (const [folder, watcher] of watchers) {
+      if (wanted.has(folder)) continue;
       watcher.dispose();
-      watchers.delete(key);
+      watchers.delete(folder);
     }
-    for (const [key, pattern] of wanted) if (!watchers.has(key)) watchers.set(key, watch(pattern, onChange));
+    for (const folder of wanted) if (!watchers.has(folder)) watchers.set(folder, watch(folder, onChange));
   }
 
   return [

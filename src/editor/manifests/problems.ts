@@ -1,76 +1,53 @@
-import { existsSync } from 'node:fs';
-import { Diagnostic, DiagnosticSeverity, languages, Uri, workspace, type Disposable } from 'vscode';
-import type { Declared } from '../../definition/manifest.ts';
+import { Diagnostic, DiagnosticSeverity, languages, workspace, type Disposable, type Range, type Uri } from 'vscode';
 import { describeCause } from '../../report/causes/describe.ts';
-import type { Location } from '../../input/location.ts';
 import { causeLine } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
-import { inertLines } from '../inert.ts';
+import { inert, inertLines } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import type { Waits } from '../waits/waits.ts';
-import { declaredIn, rangeOf } from './declared.ts';
-import { isSame, locatedResources, type Located } from './located.ts';
+import { faultsIn, type Fault } from './faults.ts';
+import { hasFiles } from './located.ts';
+import { rememberTexts } from './texts.ts';
 
-const isSamePlace = (a?: Location, b?: Location) => a?.line === b?.line && a?.column === b?.column;
+export const problemSource = 'Kube Ready';
 
-/** Its faults, placed in the file as it is now, which may have been edited since the wait read it. */
-function problemsOf({ resource, wait }: Located, declared: Declared[]): Diagnostic[] {
-  const { state, summary, causes } = resource;
-  // What is merely on its way is no problem while there is still time.
-  const isTroubled = state !== 'ready' && (state !== 'progressing' || wait.snapshot.outcome === 'timeout');
-  const own = isTroubled && declared.find((each) => isSame(each, resource));
-  if (!own || !own.source) return [];
-  const { source } = own;
-  const ownPlace = source.name;
+export function problem(range: Range, lines: string[], isError: boolean): Diagnostic {
+  const severity = isError ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning;
+  return Object.assign(new Diagnostic(range, inertLines(lines), severity), { source: problemSource });
+}
 
-  const problem = (place: Location, isError: boolean, code: string, line: string, logs: string[] = []) => {
-    const message = inertLines([`${nameOf(resource, wait.snapshot)}: ${line}`, ...logs.map((log) => `| ${log}`)]);
-    const severity = isError ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning;
-    return Object.assign(new Diagnostic(rangeOf(place), message, severity), {
-      source: 'Kube Ready',
-      code: inertLines([code]),
-    });
-  };
-  const faults = causes.flatMap((cause) => {
-    const place = (cause.fields?.[0] && source.find(cause.fields[0].path)) ?? ownPlace;
-    const isEditedAway = isSamePlace(place, ownPlace) && !isSamePlace(cause.location, resource.location);
-    // A running wait will see for itself whether the edit mends it.
-    if (isEditedAway && !wait.isRunning) return [];
-    return problem(
-      place,
-      cause.blocking || state === 'failed',
-      describeCause(cause).reason,
-      causeLine(cause),
-      cause.logs,
-    );
-  });
-  return [...(!isTroubled ? [] : causes.length > 0 ? faults : [problem(ownPlace, state === 'failed', state, summary)])];
+function problemOf({ resource, wait, place, cause }: Fault): Diagnostic {
+  const { state, summary } = resource;
+  const line = `${nameOf(resource, wait.snapshot)}: ${cause ? causeLine(cause) : summary}`;
+  const logs = (cause?.logs ?? []).map((log) => `| ${log}`);
+  const diagnostic = problem(place.range, [line, ...logs], cause?.blocking === true || state === 'failed');
+  return Object.assign(diagnostic, { code: inert(cause ? describeCause(cause).reason : state) });
 }
 
 export function registerProblems(waits: Waits): Disposable[] {
   const collection = languages.createDiagnosticCollection('kubeready');
-  let paths = new Set<string>();
+  let shown: Uri[] = [];
   const refresher = new Refresher(() => {
-    const files = new Map([...locatedResources(waits.all)].filter(([path]) => existsSync(path)));
-    for (const path of paths) if (!files.has(path)) collection.delete(Uri.file(path));
-    paths = new Set(files.keys());
-    for (const [path, located] of files) {
-      const isClean = located.every(({ resource }) => resource.state === 'ready');
-      const declared = isClean ? [] : declaredIn(path);
-      // While a file does not parse, the editor moves the old underlines along with the text.
-      if (declared)
-        collection.set(
-          Uri.file(path),
-          located.flatMap((each) => problemsOf(each, declared)),
-        );
-    }
+    const faults = faultsIn(waits.all);
+    // In one call, so that the list does not flicker: the editor joins the entries of a file.
+    collection.set([
+      ...shown.map((uri): [Uri, undefined] => [uri, undefined]),
+      ...faults.map((fault): [Uri, Diagnostic[]] => [fault.place.uri, [problemOf(fault)]]),
+    ]);
+    shown = faults.map(({ place }) => place.uri);
   });
+  const onEdit = ({ scheme }: Uri) => scheme === 'file' && waits.all.some(hasFiles) && refresher.call();
   return [
     collection,
     refresher,
-    waits.onEvent(({ wait }) => wait.fileTargets.length > 0 && refresher.call()),
+    waits.onEvent(({ wait }) => {
+      if (!hasFiles(wait)) return;
+      rememberTexts(wait.plan);
+      refresher.call();
+    }),
     workspace.onDidRenameFiles(() => refresher.call()),
     workspace.onDidDeleteFiles(() => refresher.call()),
-    workspace.onDidChangeTextDocument(({ document }) => paths.has(document.uri.fsPath) && refresher.call()),
+    workspace.onDidChangeTextDocument(({ document }) => onEdit(document.uri)),
+    workspace.onDidCloseTextDocument(({ uri }) => onEdit(uri)),
   ];
 }

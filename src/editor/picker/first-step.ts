@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { window } from 'vscode';
+import { window, workspace } from 'vscode';
 import { loadKubeconfig } from '../../cluster/access/kubeconfig-files.ts';
 import { parseReference } from '../../definition/names.ts';
 import { readSaved } from '../../definition/saved.ts';
@@ -7,7 +7,7 @@ import { findType, wellKnownType, type ResourceType } from '../../kubernetes/kin
 import { parseLabelSelector } from '../../kubernetes/selector.ts';
 import { messageOf } from '../../text/words.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
-import { declaredIn, manifestRequest } from '../manifests/declared.ts';
+import { filesRequest, isWaitable } from '../manifests/requests.ts';
 import { accessSettings, fromSetting, SettingError } from '../settings.ts';
 import { particularsOf, requestIn, titleOf, workspaceFolders, type WaitRequest } from '../waits/request.ts';
 import { choice, choose, section, warning, type Choice } from './choose.ts';
@@ -25,9 +25,12 @@ const mostRecent = 5;
 
 function openManifest(draft: Draft): Choice<Step>[] {
   const uri = window.activeTextEditor?.document.uri;
-  if (uri?.scheme !== 'file' || !declaredIn(uri.fsPath)?.length) return [];
-  const request = manifestRequest(uri);
-  return [choice('file-code', 'The open manifest', titleOf(request), draft.start(request))];
+  if (uri?.scheme !== 'file' || !isWaitable(uri)) return [];
+  const start = async () => {
+    const request = await filesRequest([uri], draft.read, { context: draft.options.context });
+    return request && draft.request(request);
+  };
+  return [choice('file-code', 'The open manifest', workspace.asRelativePath(uri, false), start)];
 }
 
 /** It shows each option that the wait would run with, where that is not the default. */

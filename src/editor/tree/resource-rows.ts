@@ -1,65 +1,76 @@
-import { describeCause } from '../../report/causes/describe.ts';
-import { Uri, type Command } from 'vscode';
-import type { Location } from '../../input/location.ts';
-import { causeLine, pathOf } from '../../report/causes/line.ts';
+import { causeLine, logsCommand } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
+import { plural } from '../../text/words.ts';
+import { hasPods } from '../../wait/pods.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
-import { containersOf } from '../documents.ts';
 import { stateLook } from '../icons.ts';
-import { rangeOf } from '../manifests/declared.ts';
 import { stateWords } from '../staleness.ts';
-import type { Wait } from '../waits/wait.ts';
+import { causeRows } from './cause-rows.ts';
+import { canOwn, dependentRows, objectTags, type Scope } from './dependent-rows.ts';
+import { inContext, kubectlLogs, shortRef } from './labels.ts';
+import { clickOn } from './places.ts';
 import { remarkRow, Row } from './rows.ts';
 
-const mostCauses = 10;
+const mostInTooltip = 10;
 
-const open = (location?: Location): Command | undefined =>
-  location && {
-    title: 'Open in Manifest',
-    command: 'vscode.open',
-    arguments: [Uri.file(location.path), { selection: rangeOf(location), preserveFocus: true }],
-  };
+export interface Placing {
+  /** The names of the rows around it, from which its own must be told. */
+  siblings: readonly string[];
+  /** Those of its causes that no row above it tells. Default: all. */
+  causes?: readonly LocatedCause[];
+  /** The rows of what it holds up. */
+  beneath?: Row[];
+  isNested?: boolean;
+  isHeldUp?: boolean;
+}
 
-/** The cause, then its hint and its container's last words, which a narrow view would cut off its end. */
-function causeRows(id: string, wait: Wait, resource: Resource, cause: LocatedCause): Row[] {
-  const { message, hint } = describeCause(cause);
-  const { logs = [], container, location } = cause;
-  const shared = {
-    tooltip: [causeLine(cause, wait.snapshot.clusterTime), ...logs.map((line) => `| ${line}`)],
-    tags: ['cause', container && 'logs', resource.object && 'yaml'],
-    command: open(location),
-  };
-  const row = (part: string, icon: string, label: string | undefined, description?: string) =>
-    label
-      ? [new Row(`${id}/${part}`, { wait, resource, cause }, () => ({ ...shared, label, description, look: { icon } }))]
-      : [];
+function tooltipOf({ wait }: Scope, resource: Resource): (string | undefined)[] {
+  const { snapshot } = wait;
+  const { causes, notes, object, ref } = resource;
+  const blamed = causes.map(logsCommand).find(Boolean);
   return [
-    ...row('message', 'debug-stackframe-dot', message, pathOf(cause)),
-    ...row('hint', 'lightbulb', hint),
-    ...row('log', 'output', logs.at(-1)),
+    `${nameOf(resource, snapshot)}: ${stateWords(resource, snapshot)}`,
+    ...causes.slice(0, mostInTooltip).map((cause) => causeLine(cause, snapshot.clusterTime)),
+    ...notes,
+    blamed ? inContext(wait, blamed) : object && kubectlLogs(wait, ref),
   ];
 }
 
-export function resourceRow(wait: Wait, resource: Resource): Row {
-  const { state, causes, notes, object, location } = resource;
-  const id = `${wait.id}/${resource.id}`;
-  const label = nameOf(resource, wait.snapshot);
-  const description = stateWords(resource, wait.snapshot);
+/** Its causes and what it holds up, then its Pods or what else it owns, which stay folded. */
+function childrenOf(scope: Scope, id: string, resource: Resource, placing: Placing) {
+  const { object, pods, notes } = resource;
+  const { causes = resource.causes, beneath = [] } = placing;
+  const owned = object && canOwn(object) ? () => dependentRows({ ...scope, causes: resource.causes }, id, object, pods) : undefined;
+  if (causes.length + notes.length + beneath.length === 0) return { children: owned, isFolded: true };
+  const label = pods ? plural(pods.length, 'Pod') : object && hasPods(object) ? 'Pods' : 'What it owns';
+  const fold = { label, look: { icon: 'type-hierarchy-sub' }, children: owned, isFolded: true };
   const children = () => [
-    ...causes.slice(0, mostCauses).flatMap((cause, index) => causeRows(`${id}/${index}`, wait, resource, cause)),
+    ...causeRows(id, scope.wait, resource, causes),
     ...notes.map((note, index) => remarkRow(`${id}/note/${index}`, { icon: 'info' }, note)),
+    ...beneath,
+    ...(owned && pods?.length !== 0 ? [new Row(`${id}/owned`, {}, () => fold)] : []),
   ];
-  return new Row(id, { wait, resource }, () => ({
-    label,
-    description,
-    tooltip: [
-      `${label}: ${description}`,
-      ...causes.map((cause) => causeLine(cause, wait.snapshot.clusterTime)),
-      ...notes,
-    ],
-    look: stateLook(state, wait.snapshot),
-    tags: ['resource', containersOf(resource).length > 0 && 'logs', object && 'yaml'],
-    command: open(location),
-    children: causes.length + notes.length > 0 ? children : undefined,
-  }));
+  return { children };
+}
+
+export function resourceRow(scope: Scope, resource: Resource, placing: Placing): Row {
+  const { wait } = scope;
+  const { state, causes, object, declared, namespace } = resource;
+  const id = `${wait.id}/${resource.id}`;
+  const row: Row = new Row(id, { wait, resource }, () => {
+    const { snapshot } = wait;
+    const elsewhere = namespace && namespace !== snapshot.namespace ? ` -n ${namespace}` : '';
+    const hasLogs = causes.some(({ container }) => container);
+    return {
+      label: nameOf(resource, snapshot),
+      shortLabel: shortRef(resource.ref, placing.siblings, placing) + elsewhere,
+      description: `${placing.isHeldUp ? 'held up · ' : ''}${stateWords(resource, snapshot)}`,
+      tooltip: tooltipOf(scope, resource),
+      look: stateLook(state, snapshot),
+      tags: ['resource', ...objectTags(object), hasLogs && 'logs', object && declared && 'changes'],
+      command: clickOn(row),
+      ...childrenOf(scope, id, resource, placing),
+    };
+  });
+  return row;
 }

@@ -1,4 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type Command, type TreeItem } from 'vscode';
+import type { KubeObject } from '../../kubernetes/object.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
 import type { Look } from '../icons.ts';
 import { inert, inertLines } from '../inert.ts';
@@ -10,6 +11,8 @@ export const viewId = 'kubeready.waits';
 /** What a row shows. Its text may come from the cluster. */
 export interface Content {
   label: string;
+  /** What is shown in place of a label that the side bar would cut in the wrong place. */
+  shortLabel?: string;
   description?: string;
   tooltip?: (string | undefined)[];
   look: Look;
@@ -24,6 +27,8 @@ interface Subject {
   wait?: Wait;
   resource?: Resource;
   cause?: LocatedCause;
+  /** A Pod or another dependent, which is no resource of the wait. Nothing in it is hidden. */
+  dependent?: KubeObject;
   paused?: WaitRequest;
 }
 
@@ -34,6 +39,7 @@ export class Row implements Subject {
   declare readonly wait?: Wait;
   declare readonly resource?: Resource;
   declare readonly cause?: LocatedCause;
+  declare readonly dependent?: KubeObject;
   declare readonly paused?: WaitRequest;
 
   constructor(id: string, subject: Subject, content: () => Content) {
@@ -43,12 +49,14 @@ export class Row implements Subject {
   }
 
   item(): TreeItem {
-    const { label, description = '', tooltip = [label], look, tags = [], command, children, isFolded } = this.content();
+    const content = this.content();
+    const { label, shortLabel = label, description = '', tooltip = [label] } = content;
+    const { look, tags = [], command, children, isFolded } = content;
     const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
     return {
-      // A row that gains children must be a new one to the editor, or it would stay closed.
-      id: children ? `${this.id}/` : this.id,
-      label: inert(label),
+      // A row that is to open must be a new one to the editor, or it would stay closed.
+      id: children && !isFolded ? `${this.id}/` : this.id,
+      label: inert(shortLabel),
       description: inert(description),
       tooltip: inertLines(tooltip),
       accessibilityInformation: { label: inert(description ? `${label}, ${description}` : label) },
@@ -62,3 +70,10 @@ export class Row implements Subject {
 
 /** A row of text that nothing acts on. */
 export const remarkRow = (id: string, look: Look, label: string) => new Row(id, {}, () => ({ label, look }));
+
+/** The first of some rows, and a count of the rest. */
+export function capped<T>(id: string, all: readonly T[], most: number, rowOf: (each: T) => Row, what = ''): Row[] {
+  const rows = all.slice(0, most).map(rowOf);
+  const more = `${all.length - most} more ${what}`.trimEnd();
+  return all.length > most ? [...rows, remarkRow(`${id}/more ${what}`, { icon: 'ellipsis' }, more)] : rows;
+}

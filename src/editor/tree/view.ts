@@ -4,6 +4,8 @@ import { Refresher } from '../refresher.ts';
 import type { Memory } from '../waits/memory.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
+import { Dependents } from './dependents.ts';
+import { openPlace } from './places.ts';
 import { viewId, type Row } from './rows.ts';
 import { Surface } from './surface.ts';
 import { pausedRow, waitRow } from './wait-rows.ts';
@@ -12,8 +14,9 @@ import { pausedRow, waitRow } from './wait-rows.ts';
 export const revealWaits = () => execute('reveal');
 
 export function registerTree(waits: Waits, memory: Memory): Disposable[] {
+  const dependents = new Dependents(waits.readOptions, (wait) => redraw(wait));
   const rows = new WeakMap<Wait, Row>();
-  const rowOf = (wait: Wait) => rows.get(wait) ?? rows.set(wait, waitRow(wait)).get(wait)!;
+  const rowOf = (wait: Wait) => rows.get(wait) ?? rows.set(wait, waitRow({ wait, dependents })).get(wait)!;
   const surface = new Surface(() => [...waits.all.map(rowOf), ...memory.paused.map(pausedRow)]);
 
   const changed = new Set<Wait | 'root'>();
@@ -34,6 +37,8 @@ export function registerTree(waits: Waits, memory: Memory): Disposable[] {
 
   return [
     surface,
+    dependents,
+    command('openPlace', openPlace),
     refresher,
     waits.onEvent(({ type, wait }) => redraw(type === 'started' || type === 'removed' ? 'root' : wait)),
     memory.onDidChangePaused(() => redraw('root')),

@@ -1,66 +1,74 @@
-import { connectionLine, headline, holdLine, notReady, outcomeWords } from '../../report/wording.ts';
+import { connectionLine, headline, holdLine, metWord, outcomeWords } from '../../report/wording.ts';
 import type { Resource } from '../../wait/snapshot.ts';
 import { disconnected, lookOf, stateLook } from '../icons.ts';
 import { staleness } from '../staleness.ts';
 import { keyOf, particularsOf, titleOf, type WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
+import type { Scope } from './dependent-rows.ts';
 import { resourceRow } from './resource-rows.ts';
-import { remarkRow, Row } from './rows.ts';
+import { rootRows } from './root-rows.ts';
+import { capped, remarkRow, Row } from './rows.ts';
+import { middleCut } from './short-names.ts';
 
-// Every open row is sent to the window again with each change, so these bound the cost of a wait of any size.
-const mostUnready = 50;
+const longestTitle = 30;
 const mostNoted = 5;
 const mostReady = 100;
 
-function capped(wait: Wait, resources: Resource[], most: number, what: string): Row[] {
-  const rows = resources.slice(0, most).map((resource) => resourceRow(wait, resource));
-  const more = resources.length - most;
-  return more > 0
-    ? [...rows, remarkRow(`${wait.id}/more ${what}`, { icon: 'ellipsis' }, `${more} more ${what}`)]
-    : rows;
-}
-
 /** Those with a note stand alone, so that it is seen. The rest fold into a count. */
-function readyRows(wait: Wait): Row[] {
+function readyRows(scope: Scope): Row[] {
+  const { wait } = scope;
   const { resources, connection } = wait.snapshot;
   const ready = resources.filter(({ state }) => state === 'ready');
   const noted = ready.filter(({ notes }) => notes.length > 0).slice(0, mostNoted);
   const folded = ready.filter((resource) => !noted.includes(resource));
-  const isStale = connection.state === 'lost';
-  const fold = new Row(`${wait.id}/ready`, { wait }, () => ({
-    label: `${folded.length} ${noted.length > 0 ? 'more ' : ''}${isStale ? 'last seen ready' : 'ready'}`,
+  const siblings = [...noted, ...folded.slice(0, mostReady)].map(({ name }) => name);
+  const word = metWord(wait.snapshot);
+  const id = `${wait.id}/ready`;
+  const rowOf = (resource: Resource) => resourceRow(scope, resource, { siblings, isNested: true });
+  const fold = new Row(id, { wait }, () => ({
+    label: `${folded.length} ${noted.length > 0 ? 'more ' : ''}${connection.state === 'lost' ? 'last seen ' : ''}${word}`,
     look: stateLook('ready', wait.snapshot),
-    children: () => capped(wait, folded, mostReady, 'ready'),
+    children: () => capped(id, folded, mostReady, rowOf, word),
     isFolded: true,
   }));
-  return [...noted.map((resource) => resourceRow(wait, resource)), ...(folded.length > 0 ? [fold] : [])];
+  return [...noted.map(rowOf), ...(folded.length > 0 ? [fold] : [])];
 }
 
-function childrenOf(wait: Wait): Row[] {
-  const { id, snapshot } = wait;
+/** Says so when what the wait shows is not about its files as they are. */
+function filesRows({ id, files }: Wait): Row[] {
+  if (files.are === 'current') return [];
+  const words = files.are === 'changed' ? 'Files changed since this wait' : `Edit not followed: ${files.why}`;
+  return [remarkRow(`${id}/files`, { icon: 'edit' }, words)];
+}
+
+function childrenOf(scope: Scope): Row[] {
+  const { id, snapshot } = scope.wait;
   const trouble = connectionLine(snapshot) || snapshot.error?.message;
   const hold = snapshot.outcome === 'ready' ? '' : holdLine(snapshot);
   return [
     ...(trouble ? [remarkRow(`${id}/trouble`, snapshot.outcome ? lookOf(snapshot) : disconnected, trouble)] : []),
     ...(hold ? [remarkRow(`${id}/hold`, { icon: 'watch' }, hold)] : []),
-    ...capped(wait, notReady(snapshot), mostUnready, 'not ready'),
-    ...readyRows(wait),
+    ...filesRows(scope.wait),
+    ...rootRows(scope),
+    ...readyRows(scope),
     ...snapshot.notes.map((note, index) => remarkRow(`${id}/note/${index}`, { icon: 'info' }, note)),
   ];
 }
 
-export const waitRow = (wait: Wait) =>
-  new Row(String(wait.id), { wait }, () => {
+export const waitRow = (scope: Scope) =>
+  new Row(String(scope.wait.id), { wait: scope.wait }, () => {
+    const { wait } = scope;
     const { snapshot, title, isRunning } = wait;
     const { loaded, ready, total } = snapshot;
     const words = (isRunning && staleness(snapshot)) || outcomeWords(snapshot);
     return {
       label: title,
+      shortLabel: middleCut(title, longestTitle),
       description: [loaded && `${ready}/${total}`, words, ...particularsOf(wait.repeat)].filter(Boolean).join(' · '),
       tooltip: [title, headline(snapshot), connectionLine(snapshot)],
       look: lookOf(snapshot),
       tags: ['wait', isRunning ? 'running' : 'ended'],
-      children: () => childrenOf(wait),
+      children: () => childrenOf(scope),
     };
   });
 
