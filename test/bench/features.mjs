@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wait } from '../../dist/index.js';
 import { startProxy } from '../sandbox/proxy.mjs';
@@ -9,12 +10,18 @@ import { available } from './load.mjs';
 import { ours, program, race } from './measure.mjs';
 
 const latencyMs = 50;
-const flagNames = { allNamespaces: 'all-namespaces', fieldSelector: 'field-selector' };
+const flagNames = {
+  allNamespaces: 'all-namespaces',
+  fieldSelector: 'field-selector',
+  helmRelease: 'helm-release',
+  manifest: 'filename',
+};
+const flagsOf = (keys) => Object.entries(keys).map(([key, value]) => `--${flagNames[key] ?? key}=${value}`);
 
-function lineOf({ targets, ...keys }) {
-  const flags = Object.entries(keys).map(([key, value]) => `--${flagNames[key] ?? key}=${value}`);
-  return [...targets.map((target) => (target.helmRelease ? `--helm-release=${target.helmRelease}` : target)), ...flags];
-}
+const lineOf = ({ targets = [], ...keys }) => [
+  ...targets.flatMap((target) => (typeof target === 'string' ? target : flagsOf(target))),
+  ...flagsOf(keys),
+];
 
 async function releaseOf(cluster, load, count) {
   const { namespace, chart, names } = await load.deployments(count);
@@ -25,6 +32,9 @@ async function releaseOf(cluster, load, count) {
   return { namespace, timeout: '10s', targets: [{ helmRelease: 'shop' }] };
 }
 
+const overlayOf = ({ manifest }) =>
+  folderWith({ 'kustomization.yaml': 'resources: [all.yaml]\n', 'all.yaml': readFileSync(manifest, 'utf8') });
+
 async function definitions(cluster, load) {
   const [small, large] = [await load.pods(100), await load.pods(5000)];
   const { apiVersion, kind } = await load.kinds(500);
@@ -32,6 +42,7 @@ async function definitions(cluster, load) {
     object(apiVersion, kind, 'one', { namespace: small, status: { conditions: [condition('Ready')] } }),
   );
   await load.deployment(large, 'needle');
+  const hundred = await load.deployments(100);
   const onPods = (name, keys) =>
     Object.entries({ 100: small, '5,000': large }).map(([count, namespace]) => [
       `${name}, ${count} Pods`,
@@ -51,6 +62,11 @@ async function definitions(cluster, load) {
     ['all namespaces, every Pod', { allNamespaces: true, targets: ['pods'], for: 'create' }],
     ['1 Deployment beside 5,000 Pods', { namespace: large, targets: ['deployment/needle'] }],
     ['1 custom resource', { namespace: small, targets: [`${kind}/one`] }],
+    ['namespace of 1 Deployment', { namespace: (await load.deployments(1)).namespace }],
+    ['namespace of 100 Deployments', { namespace: hundred.namespace }],
+    ['image, 100 Deployments', { namespace: hundred.namespace, targets: ['deployments'], image: 'app:1' }],
+    ['manifest of 100', { namespace: hundred.namespace, targets: [{ manifest: hundred.manifest }] }],
+    ['kustomization of 100', { namespace: hundred.namespace, targets: [{ kustomize: overlayOf(hundred) }] }],
     ['Helm release of 1', await releaseOf(cluster, load, 1)],
     ['Helm release of 100', await releaseOf(cluster, load, 100)],
   ];
@@ -75,6 +91,10 @@ export async function benchFeatures(cluster, load) {
     const far = ours(cluster, [...lineOf(definition), `--kubeconfig=${proxy.kubeconfig}`]);
     row(name, ...Object.values(await race({ near: ours(cluster, lineOf(definition)), library, far }, { runs: 3 })));
   }
+  const wrapping = ['pod/pod-0', '-n', await load.pods(100), '--', 'true'];
+  const [near, far] = [[], [`--kubeconfig=${proxy.kubeconfig}`]].map((flags) => ours(cluster, [...flags, ...wrapping]));
+  const wrapped = await race({ near, far }, { runs: 3 });
+  row('1 Pod around a command', wrapped.near, '', wrapped.far);
   await proxy.stop();
 
   for (const count of [100, 5000]) {

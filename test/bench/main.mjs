@@ -5,12 +5,13 @@ import { exitOnMissingPrerequisite, run } from '../sandbox/tools.mjs';
 import { userNode } from '../support/cli.mjs';
 import { benchAnsible } from './ansible.mjs';
 import { benchEditor } from './editor.mjs';
+import { benchFailures } from './failures.mjs';
 import { benchFeatures } from './features.mjs';
 import { benchLargeFiles } from './large-files.mjs';
 import { loadOf } from './load.mjs';
 import { printFigure } from './measure.mjs';
 import { benchMany, benchPods } from './pods.mjs';
-import { benchFailures, benchManifest, benchReaction } from './rollouts.mjs';
+import { benchManifest, benchReaction } from './rollouts.mjs';
 
 async function editor(cluster, load) {
   await load.kinds(500);

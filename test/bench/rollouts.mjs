@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startLogServer } from '../sandbox/node/log-server.mjs';
 import { startProxy } from '../sandbox/proxy.mjs';
-import { reference, uniqueName, until } from '../sandbox/shared.mjs';
+import { reference, until } from '../sandbox/shared.mjs';
 import { tool } from '../sandbox/tools.mjs';
 import { podStatus, rolledOut } from '../support/objects.mjs';
-import { available, range, realisticPod } from './load.mjs';
+import { available } from './load.mjs';
 import { elapsed, kubectl, ours, printFigure, printRace, program, race } from './measure.mjs';
 
 /** Long enough for any contender to have started and gone quiet. */
@@ -17,6 +16,7 @@ export async function benchManifest(cluster, load) {
     'A manifest of 100 ready Deployments',
     await race({
       kubeready: ours(cluster, line),
+      'kubeready --no-match': ours(cluster, `${line} --no-match`),
       'kubectl rollout status': kubectl(cluster, `rollout status ${line}`),
     }),
   );
@@ -77,23 +77,4 @@ export async function benchReaction(cluster, load) {
     'helm --wait': (namespace) => program(cluster, [helm, 'install', 'shop', chart, '-n', namespace, '--wait']),
   };
   printRace('From the last of 100 status writes to exit', await race(contenders, { runs: 3, timed }));
-}
-
-export async function benchFailures(cluster) {
-  const namespace = await cluster.api.namespace(uniqueName('failing'));
-  const server = await startLogServer(cluster);
-  const pods = range(1000).map((index) => realisticPod(namespace, `pod-${index}`, { status: podStatus.crashing() }));
-  for (const pod of pods) {
-    pod.spec.nodeName = server.nodeName;
-    server.setLog(pod, 'fatal: DATABASE_URL is not set\n', { previous: true });
-  }
-  await cluster.api.createMany(pods);
-  const { kubeready } = await race(
-    { kubeready: ours(cluster, `pods -n ${namespace} --timeout 2s`, { code: 1 }) },
-    { runs: 5 },
-  );
-  console.log('\n1,000 failing Pods');
-  printFigure('from the deadline to exit, start-up included', kubeready - 2000, 'ms');
-  printFigure('log reads in each wait', server.reads.length / 5, '');
-  await server.stop();
 }
