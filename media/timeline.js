@@ -62,7 +62,7 @@ window.addEventListener('message', ({ data: timeline }) => {
       element('p', {}, answer),
       legend(charts),
       ...charts.flatMap((chart) => [chart.title && element('h2', {}, chart.title), table(chart)]),
-      omitted > 0 ? element('p', {}, `${omitted} more took no longer than these.`) : '',
+      omitted > 0 ? element('p', {}, `${omitted} more have no bar. None of them kept the wait longer than these.`) : '',
     );
 });
 acquireVsCodeApi().postMessage('loaded');

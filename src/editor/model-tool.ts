@@ -1,7 +1,6 @@
 import { LanguageModelTextPart, LanguageModelToolResult, lm, type Disposable, type LanguageModelTool } from 'vscode';
 import type { Definition } from '../definition/schema.ts';
-import { InputError } from '../input/error.ts';
-import { items } from '../kubernetes/fields.ts';
+import { InputError, ProgramRefused } from '../input/error.ts';
 import { textReport } from '../report/text.ts';
 import { shortened } from '../text/words.ts';
 import { lastSnapshot } from './waits/outcome.ts';
@@ -14,15 +13,17 @@ export function registerModelTool(waits: Waits): Disposable[] {
     // The editor renders this as Markdown, so it holds nothing of the input.
     prepareInvocation: () => ({ invocationMessage: 'Waiting for Kubernetes resources' }),
     async invoke({ input: definition }, token) {
-      // The tool only reads, and a kustomization can fetch from anywhere.
-      if (items(definition.targets).some((target) => 'kustomize' in target))
-        throw new InputError('This tool runs no program, so it takes no kustomization. Name its resources instead.');
       const controller = new AbortController();
       const listener = token.onCancellationRequested(() => controller.abort());
       try {
-        const wait = await waits.start({ definition, mode: 'wait' }, { signal: controller.signal, isQuiet: true });
+        // The tool only reads, and a kustomization can fetch from anywhere.
+        const caller = { signal: controller.signal, isQuiet: true, mayRunPrograms: false };
+        const wait = await waits.start({ definition, mode: 'wait' }, caller);
         const report = shortened(textReport(await lastSnapshot(wait)), longestReport);
         return new LanguageModelToolResult([new LanguageModelTextPart(report)]);
+      } catch (error) {
+        if (!(error instanceof ProgramRefused)) throw error;
+        throw new InputError('This tool runs no program, so it takes no kustomization. Name its resources instead.');
       } finally {
         listener.dispose();
       }

@@ -1,5 +1,5 @@
 import { StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
-import { connectionLine, headline, outcomeWords } from '../report/wording.ts';
+import { connectionLine, headline, metWord, outcomeWords } from '../report/wording.ts';
 import { plural } from '../text/words.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
 import { lookOf } from './icons.ts';
@@ -56,7 +56,9 @@ export function registerStatusBar(waits: Waits, memory: Memory): Disposable[] {
     const pause = paused.length > 0 && `${plural(paused.length, 'monitor')} paused`;
     const phrase = (count: string) => inert([isLoaded && count, ...words, pause].filter(Boolean).join(' · '));
     item.text = `$(${lead ? lookOf(lead).icon : 'eye-closed'}) ${phrase(`${sum('ready')}/${sum('total')}`)}`;
-    item.accessibilityInformation = { label: `Kube Ready: ${phrase(`${sum('ready')} of ${sum('total')} ready`)}` };
+    item.accessibilityInformation = {
+      label: `Kube Ready: ${phrase(`${sum('ready')} of ${sum('total')} ${counted.length === 1 ? metWord(lead!) : 'ready'}`)}`,
+    };
     item.tooltip = inertLines([
       ...shown.flatMap(({ title, snapshot }) => [`${title}: ${headline(snapshot)}`, connectionLine(snapshot)]),
       ...paused.map((request) => `${titleOf(request)}: Paused`),

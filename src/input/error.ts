@@ -22,3 +22,6 @@ export class FileError extends InputError {
     this.problem = printable(`${problem}.`);
   }
 }
+
+/** The input needs a program, and the caller allows none. */
+export class ProgramRefused extends InputError {}

@@ -1,11 +1,13 @@
 import { refOf } from '../kubernetes/object.ts';
+import { compareStates } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
 import { duration, plural } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
 import { causeLine } from './causes/line.ts';
+import { mainCause } from './roots.ts';
 import { resourceCourse, type Course, type ResourceCourse } from './timeline/course.ts';
 import { latestRun, type Stretch } from './timeline/stretches.ts';
-import { headline, nameOf } from './wording.ts';
+import { headline, metWord, nameOf } from './wording.ts';
 
 /** A part of a bar. `from` and `to` are shares of its chart's width. */
 export interface Span {
@@ -42,7 +44,7 @@ export interface Timeline {
   /** What took so long. */
   answer: string;
   charts: Chart[];
-  /** How many quicker resources have no bar. */
+  /** How many resources have no bar. */
   omitted: number;
 }
 
@@ -56,13 +58,11 @@ const tickSteps = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600
 const lengthOf = ({ from, to }: { from: number; to: number }) => to - from;
 const isUnready = ({ resource }: ResourceCourse) => resource.state !== 'ready';
 
-/** The course of a ready resource stays as it is, and a monitor draws thousands each second. */
-const settled = new WeakMap<Resource, ResourceCourse>();
-
-function courseOf(resource: Resource, snapshot: Snapshot): ResourceCourse {
-  const course = settled.get(resource) ?? resourceCourse(resource, snapshot);
-  if (resource.state === 'ready' && course.to < snapshot.clusterTime) settled.set(resource, course);
-  return course;
+/** Those that get a bar. Reading a course takes the whole object, so among thousands the wait's own history picks. */
+function worthABar(resources: Resource[]): Resource[] {
+  const readyAt = ({ state, history }: Resource) =>
+    state === 'ready' ? (history.at(-1)?.atMs ?? 0) : Number.MAX_SAFE_INTEGER;
+  return resources.toSorted((a, b) => readyAt(b) - readyAt(a) || compareStates(a.state, b.state)).slice(0, mostBars);
 }
 
 /** Each label with its time, the most first. */
@@ -72,9 +72,9 @@ function totalsOf({ stretches }: Course): [string, number][] {
   return [...totals].sort((a, b) => b[1] - a[1]);
 }
 
-function resultOf(course: ResourceCourse, { goal }: Snapshot): string {
+function resultOf(course: ResourceCourse, snapshot: Snapshot): string {
   if (isUnready(course)) return course.resource.state;
-  const met = goal === 'delete' ? 'deleted' : 'ready';
+  const met = metWord(snapshot);
   return lengthOf(course) > 0 ? `${met} after ${duration(lengthOf(course))}` : met;
 }
 
@@ -110,12 +110,13 @@ function chartOf(
   });
   const bars = courses.flatMap((course): Bar[] => {
     const { resource, pods } = course;
+    const cause = mainCause(resource);
     const own = {
       name: nameOf(resource, snapshot),
       isPart: false,
       isUnready: isUnready(course),
       result: resultOf(course, snapshot),
-      cause: resource.causes[0] && causeLine(resource.causes[0]),
+      cause: cause && causeLine(cause),
       ...drawn(course, originOf(course)),
     };
     const recent = pods.filter(({ from }) => from >= course.from);
@@ -151,10 +152,10 @@ function answerFor(slowest: ResourceCourse | undefined, snapshot: Snapshot): str
  * that last changed long before it have a chart of their own, in which each bar begins at its own start.
  */
 export function timeline(snapshot: Snapshot): Timeline {
-  const all = snapshot.resources.map((resource) => courseOf(resource, snapshot));
+  const all = worthABar(snapshot.resources).map((resource) => resourceCourse(resource, snapshot));
   const inLatest = new Set(latestRun(all.filter((course) => lengthOf(course) > 0 || isUnready(course))));
   const weight = (course: ResourceCourse) => Number(isUnready(course)) + Number(inLatest.has(course));
-  const shown = all.sort((a, b) => weight(b) - weight(a) || lengthOf(b) - lengthOf(a)).slice(0, mostBars);
+  const shown = all.sort((a, b) => weight(b) - weight(a) || lengthOf(b) - lengthOf(a));
 
   const origin = shown.reduce(
     (first, course) => (inLatest.has(course) ? Math.min(first, course.from) : first),
@@ -175,6 +176,6 @@ export function timeline(snapshot: Snapshot): Timeline {
     headline: headline(snapshot),
     answer: answerFor(shown[0], snapshot),
     charts: charts.filter(({ bars }) => bars.length > 0),
-    omitted: all.length - shown.length,
+    omitted: snapshot.resources.length - shown.length,
   };
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../input/error.ts';
+import { InputError, ProgramRefused } from '../../input/error.ts';
 import { limits } from '../../input/limits.ts';
 import { checkSize } from '../../input/text.ts';
 import { runProgram } from '../../programs/run.ts';
@@ -41,7 +41,7 @@ async function build(folder: string, command: string, signal: AbortSignal | unde
 /** The resources that `kubectl kustomize` builds from a folder. */
 export async function readKustomization(given: string, options: BuildOptions): Promise<Resources> {
   if (options.mayRunPrograms === false)
-    throw new InputError('A kustomization runs kubectl, which needs a trusted workspace.');
+    throw new ProgramRefused('A kustomization runs kubectl, which needs a trusted workspace.');
   const [folder, command] = [resolve(options.cwd ?? '.', given), `kubectl kustomize ${given}`];
   const { resources, notes } = resourcesIn(await build(folder, command, options.signal), `The output of ${command}`);
   const files = new KustomizeFiles(options.cwd);

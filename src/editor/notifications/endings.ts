@@ -1,6 +1,5 @@
 import type { Disposable } from 'vscode';
-import { causeLine } from '../../report/causes/line.ts';
-import { connectionLine, headline, holdLine, nameOf, notReady, notReadyNames } from '../../report/wording.ts';
+import { connectionLine, headline, holdLine, notReady, notReadyNames } from '../../report/wording.ts';
 import { sentence } from '../../text/words.ts';
 import type { Snapshot } from '../../wait/snapshot.ts';
 import { showError } from '../command.ts';
@@ -10,15 +9,14 @@ import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
 import { showLoginPrompts } from './login.ts';
 import { notify } from './notify.ts';
+import { withWhy } from './why.ts';
 
 function whatIsWrong(snapshot: Snapshot): string {
   const trouble = connectionLine(snapshot) || snapshot.error?.message;
   if (trouble) return sentence(trouble);
   const unready = notReady(snapshot);
   if (unready.length === 0) return snapshot.outcome === 'timeout' ? holdLine(snapshot) : '';
-  const first = unready.find(({ causes }) => causes.length > 0);
-  const whose = unready.length > 1 && first ? `. ${nameOf(first, snapshot)}` : '';
-  return sentence(`Held up by ${notReadyNames(snapshot)}${first ? `${whose}: ${causeLine(first.causes[0]!)}` : ''}`);
+  return withWhy(`Held up by ${notReadyNames(snapshot)}`, unready, snapshot);
 }
 
 function tellEnding(wait: Wait): void {

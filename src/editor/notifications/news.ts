@@ -1,4 +1,3 @@
-import { causeLine } from '../../report/causes/line.ts';
 import { touchedBetween } from '../../report/changes.ts';
 import { connectionLine, nameOf } from '../../report/wording.ts';
 import { duration, firstFew, sentence } from '../../text/words.ts';
@@ -14,6 +13,7 @@ import {
   troubleOf,
 } from './spell.ts';
 import type { Spell, Trouble } from './spell.ts';
+import { withWhy } from './why.ts';
 
 type Happening = Trouble | 'gone' | 'recovered' | 'ready';
 
@@ -38,14 +38,6 @@ const phrases = (patienceMs: number): Record<Happening, [string, string]> => ({
 });
 
 const isGood = (happening: Happening) => happening === 'recovered' || happening === 'ready';
-
-/** Why the first of them is not ready. */
-function reasonOf(happening: Happening, resources: Resource[], snapshot: Snapshot): string {
-  if (isGood(happening) || happening === 'deleted' || happening === 'gone') return '';
-  const first = resources.find(({ causes }) => causes.length > 0) ?? resources[0]!;
-  const reason = first.causes[0] ? causeLine(first.causes[0]) : first.summary;
-  return resources.length > 1 ? `. ${nameOf(first, snapshot)}: ${reason}` : `: ${reason}`;
-}
 
 export interface NewsOptions {
   /** How long a resource may go without advancing. */
@@ -104,9 +96,9 @@ export class News {
       const resources = happenings.filter(([happening]) => happening === key).map(([, resource]) => resource);
       if (resources.length === 0) return [];
       const names = firstFew(resources.map((resource) => nameOf(resource, snapshot)));
-      return sentence(
-        `${names} ${resources.length > 1 ? several : one}${reasonOf(key as Happening, resources, snapshot)}`,
-      );
+      const statement = `${names} ${resources.length > 1 ? several : one}`;
+      const needsNoCause = isGood(key as Happening) || key === 'deleted' || key === 'gone';
+      return needsNoCause ? sentence(statement) : withWhy(statement, resources, snapshot);
     });
     if (this.#lost) sentences.unshift('Connected again.');
     this.#lost = undefined;
@@ -125,8 +117,10 @@ export class News {
   }
 
   *#ofSpells(now: number): Iterable<[Happening, Resource]> {
-    const rollouts = [...this.#spells.values()].filter((spell) => isWorkload(spell.resource) && isRollingOut(spell));
-    const namespaces = new Set(rollouts.filter(({ lastReady }) => lastReady).map(({ resource }) => resource.namespace));
+    const rollouts = [...this.#spells.values()].filter(
+      (spell) => spell.lastReady && isWorkload(spell.resource) && isRollingOut(spell),
+    );
+    const namespaces = new Set(rollouts.map(({ resource }) => resource.namespace));
     for (const [id, spell] of this.#spells) {
       const { resource, told, isFromStart, stateAt } = spell;
       if (resource.state === 'ready' && now - stateAt >= settleMs) {

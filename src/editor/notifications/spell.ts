@@ -4,6 +4,7 @@ import { record } from '../../kubernetes/fields.ts';
 import { controllerOf } from '../../kubernetes/object.ts';
 import { isFinishedPod, podTemplateOf } from '../../kubernetes/pod.ts';
 import { isKind } from '../../kubernetes/ref.ts';
+import { mainCause } from '../../report/roots.ts';
 import type { Resource } from '../../wait/snapshot.ts';
 
 /** A time in which one resource is not ready. Times are those of the wait. */
@@ -36,7 +37,7 @@ export function beginSpell(
   now: number,
 ): Spell {
   const times = { stateAt: now, advancedAt: now };
-  const hasExisted = Boolean(resource.object ?? lastReady?.object);
+  const hasExisted = resource.state !== 'missing' || lastReady !== undefined;
   return {
     resource,
     lastReady,
@@ -52,7 +53,7 @@ export function continueSpell(spell: Spell, resource: Resource, now: number): vo
   if (resource.state !== spell.resource.state) spell.stateAt = now;
   if (!spell.summaries.has(resource.summary) || intentOf(resource) !== intentOf(spell.resource)) spell.advancedAt = now;
   spell.summaries.add(resource.summary);
-  spell.hasExisted ||= resource.object !== undefined;
+  spell.hasExisted ||= resource.state !== 'missing';
   spell.resource = resource;
 }
 
@@ -64,7 +65,7 @@ function intentOf({ object }: Resource): string {
 
 /** Whether it is on its way to something new, rather than losing what it had. */
 export function isRollingOut({ resource, lastReady }: Spell): boolean {
-  const awaitsChange = resource.causes.some(({ fact }) => fact?.type === 'NotApplied' || fact?.type === 'OtherImage');
+  const awaitsChange = resource.causes.some(({ fact }) => fact.type === 'NotApplied' || fact.type === 'OtherImage');
   return !lastReady || awaitsChange || intentOf(resource) !== intentOf(lastReady);
 }
 
@@ -99,6 +100,7 @@ export function troubleOf(spell: Spell, { now, patienceMs, isBesideRollout }: Ci
 }
 
 /** Equal for what is the same news. Being blocked by something else is new. */
-export function keyOfTrouble(trouble: Trouble, { causes: [cause] }: Resource): string {
-  return trouble === 'blocked' && cause ? causeId(cause) : trouble;
+export function keyOfTrouble(trouble: Trouble, resource: Resource): string {
+  const cause = trouble === 'blocked' && mainCause(resource);
+  return cause ? causeId(cause) : trouble;
 }

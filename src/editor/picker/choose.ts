@@ -51,7 +51,7 @@ function rowsFor<T>(text: string, all: Choice<T>[], typed: Question<T>['typed'],
   try {
     const own = typed?.(text);
     if (!own) return found;
-    const others = found.filter((row) => row.text !== own.text || row.description);
+    const others = found.filter((row) => row !== own && (row.text !== own.text || row.description));
     return isSearch ? [...others.slice(0, mostRows - 1), own] : [own, ...others];
   } catch (error) {
     // A search need not be a valid answer, and neither need the name of a row.

@@ -14,6 +14,7 @@ import { choice, choose, section, warning, type Choice } from './choose.ts';
 import { Draft, type Step } from './draft.ts';
 import { isSelector, pickNames } from './names-step.ts';
 import { askContext, changing, optionChoices } from './options.ts';
+import { pickRelease } from './releases-step.ts';
 
 /** Offered before the cluster has answered. */
 const usualKinds = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod', 'Service', 'Node'].map(wellKnownType);
@@ -107,6 +108,7 @@ function firstStep(draft: Draft, recent: readonly WaitRequest[]): Promise<Step |
     choices: [
       choice('layers', everything, 'workloads, Services, Ingresses and claims', draft.start({ definition: {} })),
       ...openManifest(draft),
+      { ...choice('package', 'Helm release…', '', () => pickRelease(draft)), names: ['helm', 'release'] },
       ...knownWaits(draft, recent),
       ...section('options', optionChoices(draft)),
       ...section(

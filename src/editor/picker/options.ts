@@ -104,7 +104,7 @@ export function optionChoices(draft: Draft): Choice<Step>[] {
     option('symbol-namespace', 'Namespace…', draft.namespace() ?? 'all', askNamespace),
     option('target', 'Goal…', goal, askGoal),
     ...(mode === 'wait' ? [option('watch', 'Timeout…', timeout, askTimeout)] : []),
-    option('package', 'Image…', images || 'any', askImages),
+    option('versions', 'Image…', images || 'any', askImages),
     option('diff', 'Match files', matches ? 'on: what a manifest sets must be live' : 'off', () => ({
       match: !matches,
     })),

@@ -19,7 +19,7 @@ export type WaitEvent =
   /** `before` is the snapshot that the wait's latest has replaced, or for a re-query the one last reported. */
   | { type: 'changed' | 'ended' | 'requeried'; wait: Wait; before: Snapshot };
 
-export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate'>, Origin {
+export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate' | 'mayRunPrograms'>, Origin {
   /** Picks the waits that give way to the new one, besides ended ones that did the same. */
   replaces?: (old: Wait, started: Wait) => boolean;
   /** The context and namespace for a request that names none. Default: the kubeconfig's current ones. */
@@ -57,11 +57,12 @@ export class Waits {
 
   /** Resolves once the wait is under way. Bad input rejects, with an `InputError`. */
   async start(request: WaitRequest, caller: Caller = {}): Promise<Wait> {
-    const { signal, onUpdate, place, replaces } = caller;
+    const { signal, onUpdate, place, replaces, mayRunPrograms } = caller;
     const controller = new AbortController();
     const signals = [controller.signal, this.#lifetime.signal, ...(signal ? [signal] : [])];
     const placed = place ? pinned(request, place) : request;
     const session = await this.#open(placed, {
+      ...(mayRunPrograms === false && { mayRunPrograms }),
       signal: AbortSignal.any(signals),
       onUpdate: (snapshot) => {
         this.#show('changed', wait, snapshot);

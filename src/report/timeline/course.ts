@@ -8,6 +8,7 @@ import { printable } from '../../text/printable.ts';
 import type { Resource, Snapshot } from '../../wait/snapshot.ts';
 import { describeCause } from '../causes/describe.ts';
 import { causeLine } from '../causes/line.ts';
+import { mainCause } from '../roots.ts';
 import { podPhases } from './pod-phases.ts';
 import { latestRun, layered, longestPauseMs, type Stretch } from './stretches.ts';
 
@@ -49,7 +50,7 @@ function statesOf({ history, causes }: Resource, { clusterTime, elapsedMs }: Sna
     if (state === 'ready') return [];
     const next = history[index + 1];
     // What it says now is at least as exact as what it said first.
-    const cause = next ? first : (causes[0] ?? first);
+    const cause = next ? first : (mainCause({ causes }) ?? first);
     const from = Math.min(startedAt + atMs, (index === 0 && cause?.since) || Infinity);
     const to = next ? startedAt + next.atMs : clusterTime;
     const isStuck = cause && (state === 'blocked' || state === 'failed');

@@ -151,5 +151,9 @@ describe('the extension', () => {
     const { content } = await invoke({ targets: ['cm/here', 'cm/absent'], timeout: 0 });
     assert.match(content[0].value, /^Not ready: 1 of 2 ready[^]*missing {2}configmap\/absent/);
     await assert.rejects(invoke({ targets: [{ kustomize: '.' }] }), /runs no program/);
+    const kustomization = write('kustomization.yaml', 'resources: []\n');
+    await assert
+      .rejects(invoke({ targets: [{ manifest: '.' }] }), /runs no program/)
+      .finally(() => rmSync(kustomization.fsPath));
   });
 });

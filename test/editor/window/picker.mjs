@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { run, tool } from '../../sandbox/tools.mjs';
+import { folderWith } from '../../support/files.mjs';
 import { object, workload } from '../../support/objects.mjs';
 
 export default (s) => {
@@ -115,6 +117,20 @@ export default (s) => {
     await ui.run('kubeready.wait');
     await button.click();
     await ui.page.locator('.settings-editor [data-key="kubeready.kubeconfig"]').waitFor();
+  });
+
+  it('offers the Helm releases of the namespace, and takes one that is not installed yet', async () => {
+    const { ui } = s;
+    const chart = folderWith({
+      'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      'templates/flag.yaml': JSON.stringify(object('v1', 'ConfigMap', 'flag')),
+    });
+    await run(await tool('helm'), ['install', 'shop-v2', chart, '--kubeconfig', s.kubeconfig]);
+    await open(['helm', 'Pick a release']);
+    await ui.choice(/shop-v2\s*shop · revision 1 · deployed/).click();
+    await ui.row(/^shop-v2, .*Ready/).waitFor();
+    await open(['helm', 'Pick a release'], ['shop']);
+    await ui.row(/^shop, 0\/1 · Waiting/).waitFor();
   });
 
   it('passes on the image and whether files must match', async () => {
