@@ -4,7 +4,7 @@ import { isRecord, text } from '../kubernetes/fields.ts';
 import { connectionOptions, variableFor, type Surroundings } from './playbook-connection.ts';
 import { readInfoOptions, readWaitOptions, type TaskQuery } from './playbook-options.ts';
 import { spellingsOf, type Written } from './playbook-values.ts';
-import { filled, useTheModule, type LookUp } from './playbook-variables.ts';
+import { filled, UnknownValue, useTheModule, type LookUp } from './playbook-variables.ts';
 import type { Playbook, PlaybookTask } from './playbook.ts';
 
 export interface TaskReading extends Surroundings {
@@ -20,9 +20,18 @@ const inlineOptions = [...spellingsOf(connectionOptions).keys()].filter(
   (key) => key !== 'kubeconfig' && key !== 'context',
 );
 
+/** No value that a user could type stands for a whole mapping, so one that is unknown is refused outright. */
+function filledMapping(template: unknown, key: string, lookUp: LookUp): unknown {
+  try {
+    return filled(template, key, lookUp);
+  } catch (error) {
+    throw error instanceof UnknownValue ? new InputError(error.message) : error;
+  }
+}
+
 function merged(layers: unknown[], key: string, lookUp: LookUp): Written {
   const entries = layers.flatMap((layer) => {
-    const mapping = isRecord(layer) ? layer : filled(layer, key, lookUp);
+    const mapping = isRecord(layer) ? layer : filledMapping(layer, key, lookUp);
     if (!isRecord(mapping)) throw new InputError(`"${key}" must be a mapping.`);
     return Object.entries(mapping);
   });
@@ -56,8 +65,10 @@ const inlineConnection = (key: string) =>
 
 function read(task: PlaybookTask, reading: TaskReading): TaskQuery {
   const { folder, lookUp = () => undefined, needsKubeconfig } = reading;
+  if (task.hasUnknownDefaults)
+    throw new InputError(`"module_defaults" is a template, which only Ansible can fill in. ${useTheModule}`);
   const written = merged(task.options, 'args', lookUp);
-  const variables = environmentOf(task, reading.environment, lookUp) as Written;
+  const variables = environmentOf(task, reading.environment, lookUp);
   delete written.wait_sleep;
   if (needsKubeconfig) keepToKubeconfig(written, variables);
   const options = Object.fromEntries(Object.entries(written).map(([key, value]) => [key, filled(value, key, lookUp)]));
@@ -75,11 +86,6 @@ function read(task: PlaybookTask, reading: TaskReading): TaskQuery {
   return { ...query, waits: query.waits || task.hasUntil, notes };
 }
 
-function refuseUntil({ hasUntil, place }: PlaybookTask): void {
-  if (hasUntil)
-    throw new InputError(`${place}: The task waits by "until", which only Ansible can evaluate. ${useTheModule}`);
-}
-
 /**
  * A task with `until` becomes a wait for its resources. Throws an `InputError` if the task cannot be run as it is
  * written, which is an `UnknownValue` if a value would do.
@@ -95,7 +101,6 @@ export function readTask(task: PlaybookTask, reading: TaskReading): TaskQuery {
 
 /** The tasks of a file that is to be run whole. The notes on the file go with the last. */
 export function allTasks({ tasks, refusals, notes }: Playbook): PlaybookTask[] {
-  tasks.forEach(refuseUntil);
   if (refusals[0]) throw new InputError(refusals[0]);
   return tasks.map((task) => (task === tasks.at(-1) ? { ...task, notes: [...task.notes, ...notes] } : task));
 }

@@ -14,6 +14,8 @@ export interface PlaybookTask {
   module: 'k8s_info' | 'wait';
   /** Whether Ansible repeats it until a condition holds. */
   hasUntil: boolean;
+  /** Whether its `module_defaults` are a template, which may hold anything, a context included. */
+  hasUnknownDefaults: boolean;
   /** Mappings, or templates for them. A later one goes before an earlier one. */
   options: unknown[];
   /** The same for its `environment`, from the play's to its own. */
@@ -26,7 +28,7 @@ export interface PlaybookTask {
 export interface Playbook {
   /** In order. */
   tasks: PlaybookTask[];
-  /** Why other tasks that wait for the cluster cannot be run. Passing over one would pass on what was not checked. */
+  /** Why the file cannot be run whole: that would pass on what was not checked. */
   refusals: string[];
   /** On the file as a whole. */
   notes: string[];
@@ -77,9 +79,10 @@ function defaultsFor(module: string, { defaults }: Scope): unknown[] {
   return [...under((name) => clusterGroup.exec(name)?.[1] === group), ...under((name) => shortName(name) === module)];
 }
 
+const isOn = (value: unknown) => value !== undefined && value !== null && flagOf(value) !== false;
+
 function waitsOtherwise(module: string, options: unknown[]): boolean {
   const given = Object.fromEntries(items(options).flatMap((each) => Object.entries(each)));
-  const isOn = (value: unknown) => value !== undefined && value !== null && flagOf(value) !== false;
   return isOn(given.wait ?? module === 'k8s_scale') || isOn(given.atomic);
 }
 
@@ -120,7 +123,7 @@ export function parsePlaybook(source: string, file: string): Playbook {
     const place = `${file}:${line}`;
     const { written, options: own } = callOf(entry);
     const module = shortName(written);
-    const options = module ? [...defaultsFor(module, scope), ...own] : [];
+    const given = module ? [...defaultsFor(module, scope), ...own] : [];
     const hasUntil = 'until' in entry;
     const refuse = (what: string) =>
       playbook.refusals.push(
@@ -128,14 +131,22 @@ export function parsePlaybook(source: string, file: string): Playbook {
       );
     if (module === 'k8s_info' || module === 'wait') {
       const { defaults, ...inherited } = scope;
-      // Defaults that come from a template may hold anything, a context included.
-      const templates = defaults.filter((each) => typeof each === 'string');
-      if (templates.length > 0)
-        playbook.refusals.push(
-          `${place}: its "module_defaults" are a template, which only Ansible can fill in. ${useTheModule}`,
-        );
-      playbook.tasks.push({ ...inherited, name: text(entry.name) || written, place, line, module, hasUntil, options });
-    } else if (module && waitsOtherwise(module, options)) refuse(`This ${module} task has "wait"`);
+      const onlyAnsible = (what: string) =>
+        playbook.refusals.push(`${place}: ${what}, which only Ansible can evaluate. ${useTheModule}`);
+      if (hasUntil) onlyAnsible('The task waits by "until"');
+      if (isOn(entry.failed_when)) onlyAnsible('The task is judged by "failed_when"');
+      const hasUnknownDefaults = defaults.some((each) => typeof each === 'string');
+      playbook.tasks.push({
+        ...inherited,
+        name: text(entry.name) || written,
+        place,
+        line,
+        module,
+        hasUntil,
+        hasUnknownDefaults,
+        options: given,
+      });
+    } else if (module && waitsOtherwise(module, given)) refuse(`This ${module} task has "wait"`);
     else if (hasUntil && (module || /\b(kubectl|oc|helm)\s/.test(JSON.stringify(entry))))
       refuse('This task waits by "until"');
     else if (hasUntil) playbook.notes.push(`The task of line ${line} waits by "until", and has not run.`);

@@ -12,6 +12,7 @@ const query = '- k8s_info: { kind: Pod }\n';
 describe('a playbook that is run without Ansible', () => {
   const refused = {
     until: [`${query}  until: found.resources`, /play\.yml:1: .*"until"/],
+    failed_when: [`${query}  failed_when: not found.resources`, /"failed_when"/],
     'until beside wait': ['- k8s_info: { kind: Pod, wait: true }\n  until: x', /"until"/],
     'a k8s task with wait': [
       `${query}- kubernetes.core.k8s: { src: a.yml, wait: yes }`,
@@ -39,8 +40,9 @@ describe('a playbook that is run without Ansible', () => {
   }
 
   it('is not refused for tasks that do not wait for the cluster', () => {
-    const others = '- k8s: { src: a.yml, wait: no }\n- helm: { name: a }\n- uri: { url: a }\n  until: x\n';
-    assert.match(read(query + others).notes.join(), /line 4 waits by "until", and has not run/);
+    const others =
+      '  failed_when: false\n- k8s: { src: a.yml, wait: no }\n- helm: { name: a }\n- uri: { url: a }\n  until: x\n';
+    assert.match(read(query + others).notes.join(), /line 5 waits by "until", and has not run/);
   });
 
   it('takes the connection from the task, then its environment, then the shell', () => {

@@ -6,7 +6,7 @@ import { readTask } from '../../definition/playbook-task.ts';
 import { bareValues, UnknownValue, variablesOf } from '../../definition/playbook-variables.ts';
 import { parsePlaybook, type PlaybookTask } from '../../definition/playbook.ts';
 import { InputError } from '../../input/error.ts';
-import { text } from '../../kubernetes/fields.ts';
+import { isRecord, text } from '../../kubernetes/fields.ts';
 import { listed, shortened } from '../../text/words.ts';
 import { inert } from '../inert.ts';
 import { folderFor } from '../manifests/declared.ts';
@@ -79,7 +79,8 @@ export async function prepare(
   const values = new Map<string, unknown>();
   function lookUp(expression: string): unknown {
     const value = answers.get(expression) ?? inFiles(expression);
-    if (value !== undefined) values.set(expression, value);
+    // A mapping, such as a whole environment, may hold credentials that the task does not use.
+    if (value !== undefined && !isRecord(value)) values.set(expression, value);
     return value;
   }
   const surroundings = { folder: dirname(uri.fsPath), environment: process.env };
