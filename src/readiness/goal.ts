@@ -1,6 +1,7 @@
 import { conditionOf, conditionsOf } from '../kubernetes/conditions.ts';
+import { without } from '../kubernetes/field-path.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
-import type { KubeObject } from '../kubernetes/object.ts';
+import type { KubeObject, Metadata } from '../kubernetes/object.ts';
 import { isKind } from '../kubernetes/ref.ts';
 import { hideSecretValues, isSecret } from '../kubernetes/secrets.ts';
 import { label, outdated, progressing, quoted, unknown, type Verdict } from './verdict.ts';
@@ -84,7 +85,10 @@ export function unmet(object: KubeObject, goal: ConditionGoal | Expression): Ver
 
 /** The object without the marks that its deletion has put on it. */
 function beforeDeletion(object: KubeObject): KubeObject {
-  const metadata = { ...object.metadata, deletionTimestamp: undefined, deletionGracePeriodSeconds: undefined };
+  const metadata = [['deletionTimestamp'], ['deletionGracePeriodSeconds']].reduce<unknown>(
+    without,
+    object.metadata,
+  ) as Metadata;
   const status = record(object.status);
   const isMark = (word: unknown) => /^(?:Terminating|Deleting)$/.test(text(word));
   // A Namespace has conditions only while it is being deleted.

@@ -82,7 +82,7 @@ export function failingLiveness(pod: Pod, container: PodContainer, { now, lookup
     path: probe.httpGet && (text(probe.httpGet.path) || '/'),
     // What a command prints may hold a Secret's value.
     quote: probe.exec
-      ? ''
+      ? `running ${texts(probe.exec.command).join(' ').split('\n', 1)[0]}`
       : text(failure.message)
           .replace(/^Liveness probe failed:\s*/, '')
           .trim(),

@@ -12,7 +12,7 @@ import { pod, settleMs } from './pod.ts';
 import { blocked, progressing, soonestRecheck, type Context, type Verdict } from './verdict.ts';
 import { desiredReplicas, podsOf } from './workload-pods.ts';
 
-function statusChangedAt(workload: KubeObject): number {
+export function statusChangedAt(workload: KubeObject): number {
   const writes = managersOf(workload).filter(({ subresource }) => subresource === 'status');
   const conditions = items(record(workload.status).conditions);
   return Math.max(

@@ -1,11 +1,13 @@
+import { conditionOf } from '../kubernetes/conditions.ts';
 import { without } from '../kubernetes/field-path.ts';
 import { count, isSameJson, numeric, record } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
-import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
+import { controllerOf, isTerminating, type KubeObject } from '../kubernetes/object.ts';
 import { imagesOf, podTemplateOf } from '../kubernetes/pod.ts';
 import { ifFound } from '../kubernetes/read.ts';
-import { failed, type Context, type Verdict } from './verdict.ts';
-import { created, selectorOf } from './workload-pods.ts';
+import { statusChangedAt } from './replicas.ts';
+import { failed, outdated, type Context, type Verdict } from './verdict.ts';
+import { created, selectedPods, selectorOf } from './workload-pods.ts';
 
 const revisionKey = 'deployment.kubernetes.io/revision';
 const generationKey = 'deprecated.daemonset.template.generation';
@@ -36,6 +38,19 @@ function wasThere(revision: KubeObject, abandoned: KubeObject): boolean {
   return (numeric(annotation(revision, key)) ?? Infinity) <= count(annotation(abandoned, key));
 }
 
+/** For a Deployment whose ReplicaSets cannot be read: its finished rollout is on Pods that are older than the change. */
+function endedOnOlderPods(workload: KubeObject, abandoned: KubeObject, lookup: Lookup): boolean {
+  const { reason, message = '' } = conditionOf(workload, 'Progressing') ?? {};
+  const { observedGeneration, replicas, updatedReplicas } = record(workload.status);
+  const hasEnded =
+    reason === 'NewReplicaSetAvailable' && replicas === updatedReplicas && !outdated(workload, observedGeneration);
+  const isOlder = (pod: KubeObject) =>
+    message.includes(`"${controllerOf(pod)?.name}"`) &&
+    !isTerminating(pod) &&
+    created(pod) < statusChangedAt(abandoned);
+  return hasEnded && selectedPods(workload, lookup).some(isOlder);
+}
+
 /** Going back gives a ReplicaSet a new number, and moves the one that it had to its history. */
 function numberBefore(revision: KubeObject): number | undefined {
   const history = annotation(revision, `${revisionKey}-history`);
@@ -60,7 +75,8 @@ export function byRollback(
   const age = target && left ? created(left) - created(target) : 0;
   const isEarlier = target
     ? age > 0 || (age === 0 && wasThere(target, abandoned))
-    : rollouts.slice(0, -2).some((state) => haveSameTemplate(state, object));
+    : rollouts.slice(0, -2).some((state) => haveSameTemplate(state, object)) ||
+      (revisions.length === 0 && endedOnOlderPods(object, abandoned, lookup));
   if (!isEarlier) return undefined;
   const images = new Set(imagesOf(object).values());
   return failed('rolled back', {

@@ -47,7 +47,11 @@ function deploymentPods(deployment: KubeObject, selected: Pod[], lookup: Lookup)
   });
   const revision = (set: KubeObject) => count(set.metadata.annotations?.['deployment.kubernetes.io/revision']);
   const replicaSet = latest(sets, (set) => revision(set) * 1e13 + created(set));
-  const newestPod = latest(pods, created);
+  const newestPod =
+    latest(
+      pods.filter((pod) => !isTerminating(pod)),
+      created,
+    ) ?? latest(pods, created);
   const newest = replicaSet ? replicaSet.metadata.uid : newestPod && ownerUid(newestPod);
   return { ...split(pods, (pod) => ownerUid(pod) === newest || ownerUid(pod) === uid), replicaSet };
 }

@@ -102,6 +102,31 @@ describe('a field that was sent by server-side apply, and differs', () => {
   });
 });
 
+describe('a Deployment whose template changed, and whose ReplicaSets cannot be read', () => {
+  it('was rolled back only if it ends on Pods from before the change', () => {
+    const progressing = (reason, set, secondsAgo) => [
+      { type: 'Progressing', status: 'True', reason, message: `ReplicaSet "${set}"`, lastUpdateTime: ago(secondsAgo) },
+    ];
+    const state = (image, conditions) =>
+      placed(
+        workload('Deployment', 'web', {
+          pod: { containers: [{ name: 'app', image }] },
+          status: rolledOut(1, 1, { conditions }),
+        }),
+      );
+    const rollouts = [
+      state('app:2', progressing('ReplicaSetUpdated', 'web-b', 60)),
+      state('app:1', progressing('NewReplicaSetAvailable', 'web-a', 20)),
+    ];
+    const stateOn = (secondsAgo) => {
+      const metadata = { creationTimestamp: ago(secondsAgo), ...ownedBy(workload('ReplicaSet', 'web-a')) };
+      const pods = [pod('web-a-1', { labels: { app: 'web' }, metadata, status: podStatus.ready(secondsAgo) })];
+      return verdictOn(rollouts[1], pods, { memory: { rollouts }, denied: ['ReplicaSet'] }).state;
+    };
+    assert.deepEqual([600, 30].map(stateOn), ['failed', 'ready']);
+  });
+});
+
 describe('an image that a wait asks for', () => {
   const containers = (...images) => ({ containers: images.map((image, index) => ({ name: `c${index}`, image })) });
   const web = (...images) => workload('Deployment', 'web', { pod: containers(...images), status: rolledOut() });

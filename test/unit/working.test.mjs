@@ -93,7 +93,7 @@ describe('a Pod that has just started', () => {
     const web = running(20, { livenessProbe: { exec: { command: ['check'] } } });
     assert.equal(
       verdictOn(web, [warning(web, 'Unhealthy', 'Liveness probe failed: walrus')]).said,
-      'container "app" fails its liveness probe',
+      'container "app" fails its liveness probe: running check',
     );
   });
 
