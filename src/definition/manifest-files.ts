@@ -2,7 +2,7 @@ import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
 import { byName, isFolder, isOurBusiness } from '../input/folders.ts';
-import { checkSize, onFile, readStream, readText, type SizeLimit } from '../input/text.ts';
+import { checkSize, onFile, readBytes, readStream, readText, textOf, type SizeLimit } from '../input/text.ts';
 import { chartIn } from './chart/folders.ts';
 import { withChartSources } from './chart/sources.ts';
 import { readKustomization, type BuildOptions } from './kustomize/build.ts';
@@ -19,20 +19,22 @@ export interface FileOptions {
   stdin?: () => AsyncIterable<Buffer>;
 }
 
-/** The text of a file, or of a pipe such as a shell's `<(command)` makes. */
-export async function readInput(
+/** The bytes of a file, or of a pipe such as a shell's `<(command)` makes. */
+export async function readInputBytes(
   given: string,
-  { cwd = '.', unsaved, stdin }: FileOptions,
+  { cwd = '.', stdin }: FileOptions,
   limitFor?: SizeLimit,
-): Promise<string> {
+): Promise<Buffer> {
   if (given === '-' && stdin) return readStream(stdin(), 'standard input', limitFor);
   const path = resolve(cwd, given);
-  const open = unsaved?.(path);
-  if (open !== undefined) return open;
   const stats = onFile(given, () => statSync(path));
-  if (stats.isFile() || stats.isDirectory()) return readText(path, given, limitFor);
+  if (stats.isFile() || stats.isDirectory()) return readBytes(path, given, limitFor);
   return readStream(createReadStream(path), given, limitFor);
 }
+
+/** The same as text, with its unsaved changes. */
+export const readInput = async (given: string, options: FileOptions) =>
+  options.unsaved?.(resolve(options.cwd ?? '.', given)) ?? textOf(await readInputBytes(given, options));
 
 /** A path in the manner in which the user gave its file or folder. */
 function labelOf(path: string, given: string, cwd = '.'): string {

@@ -14,7 +14,7 @@ export interface Entry extends Document {
 /** A document larger than this is cut into parts of about this size, if it is a List. */
 const partLength = 256 * 1024;
 
-function isList(value: unknown): boolean {
+export function isList(value: unknown): boolean {
   const { kind, items, metadata } = record(value);
   const isNamed = record(metadata).name !== undefined;
   // A custom resource may be an AllowList, with a name and no items.
@@ -23,7 +23,7 @@ function isList(value: unknown): boolean {
 }
 
 /** The items of a typed list, as the API server sends it, leave their kind out. */
-function asItemOf(list: unknown, item: unknown): unknown {
+export function asItemOf(list: unknown, item: unknown): unknown {
   const { apiVersion, kind } = record(list);
   if (!/.List$/.test(text(kind)) || !isRecord(item)) return item;
   return { apiVersion, kind: text(kind).slice(0, -'List'.length), ...item };
@@ -111,6 +111,9 @@ function* entriesAt(reading: Reading, span: DocumentSpan, check: (root?: Outline
     for (const entry of unwrap(document, check)) if (done-- <= 0) yield entry;
 }
 
+export const tooManyIn = (file: string) =>
+  new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+
 /** Everything in a text that may be an object. With `lastWins`, objects that run together are taken as Helm takes them. */
 export function* entriesIn(reading: Reading, { lastWins = false } = {}): Generator<Entry> {
   const { source, file } = reading;
@@ -123,8 +126,7 @@ export function* entriesIn(reading: Reading, { lastWins = false } = {}): Generat
   let count = 0;
   for (const span of documentSpans(source)) {
     for (const entry of entriesAt(reading, span, check)) {
-      if (++count > limits.objects)
-        throw new InputError(`${file} holds more than the limit of ${limits.objects} objects.`);
+      if (++count > limits.objects) throw tooManyIn(file);
       yield { ...entry, comments: span.comments };
     }
   }

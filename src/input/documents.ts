@@ -1,5 +1,6 @@
 // A file is read a document at a time, as kubectl reads it. The parser's events take twenty times the memory of their
 // text, so they are dropped as soon as they have served, and made again for the few places that are asked for later.
+import { InputError } from './error.ts';
 import { jsonOutline, valuesFrom } from './json-outline.ts';
 import { limits } from './limits.ts';
 import type { Span } from './location.ts';
@@ -72,6 +73,9 @@ function jsonDocument({ source, file }: Reading, span: Span): Document | undefin
 
 function yamlDocuments(reading: Reading, span: Span): Document[] {
   const { source, file, dialect, allowance } = reading;
+  // Only what begins as JSON is let in at this size.
+  if (span.end - span.start > limits.inputBytes)
+    throw new InputError(`${file} is not valid JSON. It may have been cut short.`);
   const { documents, events } = parseYaml(source, file, { dialect, allowance, span });
   const roots = outline(events, source.slice(span.start, span.end), span.start);
   return documents.map((value, index) => ({ value, root: roots[index], reopen: reopener(reading, span, index) }));

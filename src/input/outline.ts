@@ -1,8 +1,6 @@
 import { EVENT_ID, type AliasEvent, type Event } from 'js-yaml';
 import type { Span } from './location.ts';
 
-export type { Location } from './location.ts';
-
 /** Where a YAML value stands in its text. A list or mapping has no length, and neither has an empty value. */
 export interface OutlineNode extends Span {
   /** Where its key stands, if it is the value of one. */

@@ -42,17 +42,19 @@ export const readBytes = (path: string, what = path, limitFor = usualLimit) =>
     return readFileSync(path);
   });
 
-export const readText = (path: string, what = path, limitFor = usualLimit) =>
-  legacyHookDecode(readBytes(path, what, limitFor));
+/** UTF-8, or UTF-16 with a byte-order mark. */
+export const textOf = (bytes: Buffer) => legacyHookDecode(bytes);
 
-/** The text of a pipe, whose size is not known beforehand. */
-export async function readStream(stream: AsyncIterable<Buffer>, what: string, limitFor = usualLimit): Promise<string> {
+export const readText = (path: string, what = path) => textOf(readBytes(path, what));
+
+/** The bytes of a pipe, whose size is not known beforehand. */
+export async function readStream(stream: AsyncIterable<Buffer>, what: string, limitFor = usualLimit): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > limits.inputBytes) checkSize(size, what, limitFor(chunks[0]!));
+    if (size > limits.inputBytes) checkSize(size, what, limitFor(Buffer.concat(chunks.slice(0, 16), 1024)));
   }
-  return legacyHookDecode(Buffer.concat(chunks.splice(0)));
+  return Buffer.concat(chunks);
 }

@@ -35,6 +35,7 @@ const files = {
   'deep.yaml': `a: ${'['.repeat(200)}${']'.repeat(200)}`,
   'deep.json': `${'['.repeat(200)}${']'.repeat(200)}`,
   'huge.yaml': '',
+  'cut.json': '{"items": [',
   'huge.json': '{"items": [',
   'jinja.yml': task('name: "{{ pod_name }}"'),
   'late-slip.yml': task('wait: yes') + task('wait: yes\n    wait_timeout: soon'),
@@ -88,6 +89,7 @@ const cases = [
   ['pods --namespace=', /namespace is empty/],
   ['pods --image web', /Bad image "web": write NAME:TAG/],
   ['inspect huge.yaml', /larger than the limit of 50 MB/],
+  ['inspect cut.json', /cut.json is not valid JSON. It may have been cut short/],
   ['inspect huge.json', /larger than the limit of 500 MB/],
   ['run app', /list of targets is empty/, 'empty'],
   ['-f versionless.yaml', /versionless.yaml:1: apiVersion is missing/],
@@ -126,6 +128,7 @@ describe('bad input is exit 2 and one clear line, before any request', () => {
     folder = folderWith(files);
     truncateSync(join(folder, 'huge.yaml'), 51 * 2 ** 20);
     truncateSync(join(folder, 'huge.json'), 501 * 2 ** 20);
+    truncateSync(join(folder, 'cut.json'), 51 * 2 ** 20);
   });
   after(() => proxy.stop());
 

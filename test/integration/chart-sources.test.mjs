@@ -109,13 +109,13 @@ spec:
 };
 
 describe("a Helm release's resources", () => {
-  let cwd, stored, resources;
+  let s, cwd, stored, resources;
   const sourceOf = (name) => resources.find((each) => each.name === name).source;
   const pod = ['spec', 'template', 'spec'];
   const container = (name, ...rest) => [...pod, 'containers', { name }, ...rest];
 
   before(async () => {
-    const s = await scene();
+    s = await scene();
     cwd = folderWith(files);
     const flags = ['-f', 'env/prod.yaml', '--set', 'port=9090'];
     const env = { ...process.env, KUBECONFIG: s.kubeconfig };
@@ -157,6 +157,11 @@ describe("a Helm release's resources", () => {
   ])
     it(`tell the line of ${what}`, () =>
       assert.equal(shownAt(sourceOf(name).find(path)).slice(-expected.length), expected));
+
+  it("have those lines in the command line's report", async () => {
+    const { stdout } = await s.run('status --helm-release eu', { cwd });
+    assert.match(stdout, /charts\/shop\/charts\/db\/values.yaml:2\s+StorageClass "fast-sd" not found/);
+  });
 
   it('stand at their templates', () => {
     assert.equal(shownAt(sourceOf('eu-web').name), 'charts/shop/templates/web.yaml:6 {{ .Release.Name }}-web');

@@ -149,7 +149,7 @@ describe('a manifest with two faults', () => {
     );
   };
   const expected = [
-    `api StorageClassNotFound app.yaml:${lineOf('  name: api')}`,
+    `api StorageClassNotFound app.yaml:${lineOf('fast-sd')}`,
     `api ConfigMapKeyNotFound app.yaml:${lineOf('LOG_LEVL')}`,
     `data StorageClassNotFound app.yaml:${lineOf('fast-sd')}`,
   ];
@@ -172,6 +172,19 @@ describe('a manifest with two faults', () => {
 
   for (const [form, save] of Object.entries(savedForms))
     it(`reads the same in ${form}`, async () => assert.deepEqual(await places(save(app)), expected));
+
+  it("shows a kustomization's fault on the line of the patch that set it", async () => {
+    const cwd = folderWith({
+      'base/kustomization.yaml': 'resources: [app.yaml]\n',
+      'base/app.yaml': app.replace('fast-sd', 'standard'),
+      'dev/kustomization.yaml': 'resources: [../base]\npatches: [{ path: class.yaml }]\n',
+      'dev/class.yaml':
+        'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: data }\nspec:\n  storageClassName: fast-sd\n',
+    });
+    const { stdout } = await s.run('status -f . -R', { cwd });
+    assert.match(stdout, /dev\/class.yaml:5\s+StorageClass "fast-sd" not found/);
+    assert.match(stdout, new RegExp(`"LOG_LEVL".* base/app.yaml:${lineOf('LOG_LEVL')}`));
+  });
 
   it('reads the same from a dump, with no cluster', async () => {
     const input = await s.cluster.kubectl(

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join, relative } from 'node:path';
-import { parseDump } from '../../src/definition/dump.ts';
+import { parseDump, readDump } from '../../src/definition/dump.ts';
 import { parseGoal } from '../../src/definition/goals/parse.ts';
 import { parseManifest } from '../../src/definition/manifest.ts';
 import { planWait } from '../../src/definition/plan.ts';
@@ -93,6 +93,35 @@ describe('a large List, which is read in parts', () => {
 
   it('is refused when another is joined to it with no separator', () =>
     assert.throws(() => parseDump(list(() => undefined).repeat(2), 'a.yaml'), /a.yaml:3004: a second resource/));
+});
+
+describe('a JSON dump, whose items are parsed one by one', () => {
+  const read = (source) => readDump('-', { stdin: () => [Buffer.from(source)] });
+  const pod = (name) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name },
+    note: '世界 "items": [}\\',
+    items: [{}],
+  });
+  const list = (...items) => ({ apiVersion: 'v1', metadata: { items: [{}] }, items, kind: 'List' });
+
+  it('gives what its whole text gives', async () => {
+    for (const source of [
+      JSON.stringify(list(pod('a'), pod('b')), null, 4),
+      JSON.stringify({ kind: 'PodList', apiVersion: 'v1', items: [{ metadata: { name: 'a' } }] }),
+      JSON.stringify(list(pod('a'), null, list(pod('b')))),
+      JSON.stringify(list(pod('a'))) + JSON.stringify(list(pod('b'))),
+      JSON.stringify(pod('a')),
+      JSON.stringify([pod('a'), pod('b')]),
+    ])
+      assert.deepEqual(await read(source), parseDump(source, 'standard input'));
+  });
+
+  it('is refused if it is cut short or holds something else', async () => {
+    await assert.rejects(read(JSON.stringify(list(pod('a'), pod('b'))).slice(0, -30)), /not valid YAML/);
+    await assert.rejects(read(JSON.stringify(list(pod('a'), 'b'))), /entry 2 is not a Kubernetes object/);
+  });
 });
 
 describe('what has no name to wait for', () => {
