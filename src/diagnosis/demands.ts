@@ -39,9 +39,10 @@ function labelDemand(pod: Pod, lookup: Lookup): UnmetDemand[] {
   const wanted = requiredLabels(pod);
   if (wanted.length === 0) return [];
   const labels = Object.fromEntries(wanted.map(({ key, value }) => [key, value]));
-  const nodes = ifFound(lookup.names('Node', undefined));
+  // The scheduler has seen nodes, so an answer with none is not the whole truth.
+  const nodes = ifFound(lookup.names('Node', undefined)) ?? [];
   const label =
-    nodes &&
+    nodes.length > 0 &&
     unmatchedLabel(
       labels,
       nodes.map((node) => node.labels),

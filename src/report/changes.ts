@@ -1,4 +1,4 @@
-import { quoteOf, type Cause } from '../diagnosis/cause.ts';
+import { hasType, quoteOf, type Cause } from '../diagnosis/cause.ts';
 import { causeId, logKey } from '../diagnosis/identity.ts';
 import { mostTelling } from '../diagnosis/logs/telling-lines.ts';
 import { printable } from '../text/printable.ts';
@@ -36,9 +36,12 @@ export function touchedBetween(before: Snapshot | undefined, { resources }: Snap
 
 const isNoticeable = ({ before, after }: ResourceChange) => !before || !after || gist(before) !== gist(after);
 
-/** One resource on one line, with its main cause. */
-function resourceLine(resource: Resource, snapshot: Snapshot): string {
-  const cause = mainCause(resource);
+/** One resource on one line, with the main one of the causes that are new, or else of all. */
+function resourceLine(resource: Resource, before: Resource | undefined, snapshot: Snapshot): string {
+  const known = new Set(before?.causes.map(causeGist));
+  const news = resource.causes.filter((each) => !known.has(causeGist(each)));
+  // An unmet goal is what the user waits on, so its value comes before all else.
+  const cause = news.find((each) => hasType(each, 'GoalNotMet')) ?? mainCause({ causes: news }) ?? mainCause(resource);
   const lastWords = cause?.logs?.length ? ` | ${mostTelling(cause.logs, 1)[0]}` : '';
   return printable(
     `${resource.state}  ${nameOf(resource, snapshot)}  ${resource.summary}${cause ? `: ${causeLine(cause)}${lastWords}` : ''}`,
@@ -59,7 +62,7 @@ export function changeLines(before: Snapshot | undefined, after: Snapshot, most 
   for (const change of shown.slice(0, most)) {
     lines.push(
       change.after
-        ? resourceLine(change.after, after)
+        ? resourceLine(change.after, change.before, after)
         : `left  ${nameOf(change.before!, after)}  no longer part of the wait`,
     );
   }

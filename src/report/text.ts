@@ -2,6 +2,7 @@ import { hasType, type Cause } from '../diagnosis/cause.ts';
 import { likeness } from '../diagnosis/identity.ts';
 import { mostTelling } from '../diagnosis/logs/telling-lines.ts';
 import type { Location } from '../input/location.ts';
+import { isKind, refKey } from '../kubernetes/ref.ts';
 import type { State } from '../readiness/state.ts';
 import { printable } from '../text/printable.ts';
 import { firstFew, sentence } from '../text/words.ts';
@@ -34,8 +35,16 @@ interface Style {
   logLines: number;
 }
 
-const look = ({ kind, state, name, causes, location }: Resource) =>
-  [kind, state, location && name, ...causes.map(likeness)].join('\n');
+/** Whom a cause blames, unless that is the resource itself or a Pod's own claim, which differ however alike they are. */
+function blamed({ ref }: Resource, { subject }: Cause): string {
+  const isOwn = refKey(subject) === refKey(ref) || (isKind(ref, 'Pod') && isKind(subject, 'PersistentVolumeClaim'));
+  return isOwn ? '' : refKey(subject);
+}
+
+function look(resource: Resource): string {
+  const { kind, state, name, causes, location } = resource;
+  return [kind, state, location && name, ...causes.map((cause) => blamed(resource, cause) + likeness(cause))].join('\n');
+}
 
 /** A thousand Pods that fail in one way take one entry. */
 function entriesOf(all: Root[]): Entry[] {
