@@ -4,6 +4,8 @@ import { count, text } from '../kubernetes/fields.ts';
 import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
 import { podTemplateOf, type PodContainer } from '../kubernetes/pod.ts';
 import { ifFound } from '../kubernetes/read.ts';
+import { isKind } from '../kubernetes/ref.ts';
+import { referencesOf } from '../readiness/references.ts';
 import { shortened } from '../text/words.ts';
 import type { Details, Evidence } from './cause.ts';
 import { quotingFor } from './logs/quoting.ts';
@@ -30,11 +32,24 @@ export const hasRun = ({ reason }: Termination) => reason !== 'StartError' && re
 export const lastWordsAreLog = ({ spec }: PodContainer, end: Termination) =>
   spec.terminationMessagePolicy === 'FallbackToLogsOnError' && hasRun(end) && Boolean(end.message);
 
+/** The first members of a StatefulSet often have roles of their own, and so fail in their own ways. */
+const membersReadApart = 3;
+
 /** Equal for containers that are made alike and end alike, so that one log can speak for them all. */
 function failureKey(pod: Pod, { name, spec }: PodContainer, end: Termination | undefined, evidence: Evidence): string {
   const { namespace, name: podName } = pod.metadata;
-  const maker = text(controllerOf(pod)?.uid) || JSON.stringify([spec.image, spec.command, spec.args, spec.env]);
-  return `${namespace} ${evidence.ownLogs ? podName : maker} ${name} ${end ? count(end.exitCode) : 'running'}`;
+  const owner = controllerOf(pod);
+  const isApart =
+    evidence.ownLogs || (isKind(owner, 'StatefulSet') && Number(podName.split('-').at(-1)) < membersReadApart);
+  const settings = () => [
+    spec.image,
+    spec.command,
+    spec.args,
+    spec.env,
+    referencesOf(pod.spec).map((each) => each.name),
+  ];
+  const maker = isApart ? podName : text(owner?.uid) || JSON.stringify(settings());
+  return `${namespace} ${maker} ${name} ${end ? count(end.exitCode) : 'running'}`;
 }
 
 /** The lines to quote of the run that ended in `end`, or else of the one under way, and where they come from. */

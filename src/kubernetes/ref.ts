@@ -1,3 +1,4 @@
+import { text } from './fields.ts';
 import { wellKnownType } from './kinds.ts';
 import { groupOf, type Kinded, type KubeObject, type OwnerReference } from './object.ts';
 import type { Api } from './api.ts';
@@ -23,7 +24,7 @@ export function refByName(kind: keyof Api, namespace: string | undefined, name: 
 
 /** An owner stands in its dependent's namespace, unless its kind has none. */
 export function refToOwner({ apiVersion, kind, name, uid }: OwnerReference, dependent: KubeObject): ObjectRef {
-  return { group: groupOf(String(apiVersion)), kind, namespace: dependent.metadata.namespace, name, uid };
+  return { group: groupOf(text(apiVersion)), kind, namespace: dependent.metadata.namespace, name, uid };
 }
 
 /** Equal for references to the same name, whatever its uid. A key for maps, never to be parsed. */
@@ -35,7 +36,6 @@ export function isKind(thing: Partial<Kinded> | ObjectRef | undefined, ...kinds:
 export function isKind(thing: Partial<Kinded> | ObjectRef | undefined, ...kinds: (keyof Api)[]): boolean {
   const kind = kinds.find((each) => each === thing?.kind);
   if (!thing || !kind) return false;
-  const group =
-    'group' in thing && !('metadata' in thing) ? thing.group : groupOf(String((thing as Kinded).apiVersion));
+  const group = 'group' in thing && !('metadata' in thing) ? thing.group : groupOf(text((thing as Kinded).apiVersion));
   return group === groupOf(wellKnownType(kind).apiVersion);
 }
