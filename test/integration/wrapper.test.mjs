@@ -191,7 +191,7 @@ concurrently('the deploy command', (test) => {
     const cwd = folderWith({
       'deploy.cjs': `
         let count = 0;
-        process.on('SIGINT', () => count++ || setTimeout(() => process.exit(console.log('interrupts:', count)), 500));
+        process.on('SIGINT', () => count++ || setTimeout(() => process.exit(console.log('interrupts: ' + count)), 500));
         console.log('answer:', require('child_process').execSync('head -1 /dev/tty').toString());
         setInterval(() => {}, 1000);`,
     });
