@@ -25,7 +25,8 @@ describe('a value in a file that is edited', () => {
   });
 
   it('is gone once it is changed, typed onto or deleted', () => {
-    for (const value of ['login', 'logn2', '']) assert.equal(upToValue(before.replace(/logn\n/, `${value}\n`)), undefined);
+    for (const value of ['login', 'logn2', ''])
+      assert.equal(upToValue(before.replace(/logn\n/, `${value}\n`)), undefined);
   });
 
   it('is never found at other text', () => {
@@ -65,7 +66,7 @@ describe('a long name in the tree', () => {
   it('keeps its end', () => {
     assert.equal(shortName('checkout-service-production-worker', 19), 'checko…ction-worker');
     assert.equal(shortName('web', 19), 'web');
-    assert.match(shortPhrase('Image not found: registry.example/shop/web:1.2', 30), /^Image not found: \w+….*web:1\.2$/);
+    assert.match(shortPhrase('Image not found: registry.example/shop/web:1.2', 30), /^Image not found: ….*web:1\.2$/);
   });
 
   it('keeps what tells it from its look-alikes, wherever that stands', () => {

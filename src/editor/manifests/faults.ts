@@ -1,6 +1,6 @@
 // What is wrong with the resources of files, and where that stands in the files as they are now.
-import { isDeepStrictEqual } from 'node:util';
 import { causeId, hasType } from '../../diagnosis/cause.ts';
+import type { Location } from '../../input/location.ts';
 import type { Field } from '../../kubernetes/field-path.ts';
 import type { LocatedCause } from '../../wait/snapshot.ts';
 import type { Wait } from '../waits/wait.ts';
@@ -20,41 +20,45 @@ function faultsOf(located: Located): Fault[] {
   const { state, causes, location } = resource;
   // What is merely on its way is no problem while there is still time.
   const isTroubled = state !== 'progressing' || wait.snapshot.outcome === 'timeout';
-  const atName = (cause?: LocatedCause): Fault[] => {
-    const place = location && placeOf(located, location);
-    return place ? [{ ...located, place, cause }] : [];
+  const at = (where: Location | undefined, details: Pick<Fault, 'cause' | 'field'> = {}): Fault[] => {
+    const place = where && placeOf(located, where);
+    return place ? [{ ...located, place, ...details }] : [];
   };
-  // The cluster still has the fault, but the line that once caused it only waits to be applied.
-  const unapplied = causes.filter((cause) => hasType(cause, 'NotApplied')).flatMap(({ places }) => places);
-  const isMended = (cause: LocatedCause, { object, path }: Field) =>
-    !hasType(cause, 'NotApplied') &&
-    unapplied.some(({ field }) => isSame(field.object, object) && isDeepStrictEqual(field.path, path));
-  if (causes.length === 0) return isTroubled ? atName() : [];
+  if (causes.length === 0) return isTroubled ? at(location) : [];
   return causes
-    .filter(({ blocking, suggestion }) => isTroubled || blocking || suggestion)
-    .flatMap((cause) => {
-      if (cause.places.length === 0) return atName(cause);
-      return cause.places.flatMap(({ field, location }) => {
-        if (isMended(cause, field)) return [];
-        const place = placeOf(located, location);
-        return place ? [{ ...located, place, cause, field }] : [];
-      });
-    });
+    .filter((cause) => isTroubled || cause.blocking || cause.suggestion || hasType(cause, 'NotApplied'))
+    .flatMap((cause) =>
+      cause.places.length > 0
+        ? cause.places.flatMap(({ field, location }) => at(location, { cause, field }))
+        : at(location, { cause }),
+    );
 }
 
 const isOwn = ({ field, resource }: Fault) => !field || isSame(field.object, resource);
+
+/** Of the faults of one value, only those of the highest rank are told. */
+function rankOf({ cause, field }: Fault): number {
+  if (!cause || !field) return 1;
+  // The cluster still has the old fault, but the line that caused it only waits to be applied.
+  if (hasType(cause, 'NotApplied')) return 2;
+  return hasType(cause, 'TemplateChanged') ? 0 : 1;
+}
 
 /** A cause that holds up several resources is told once at each place, for the one whose field it is. */
 export function faultsIn(waits: readonly Wait[]): Fault[] {
   const all = locatedResources(waits)
     .filter(({ resource }) => resource.state !== 'ready')
     .flatMap(faultsOf);
-  const distinct = new Map<string, Fault>();
+  const byPlace = new Map<string, Map<string, Fault>>();
   for (const fault of [...all.filter(isOwn), ...all.filter((each) => !isOwn(each))]) {
     const { place, cause, resource } = fault;
-    const { line, character } = place.range.start;
-    const key = [place.uri.fsPath, line, character, cause ? causeId(cause) : resource.id].join('\n');
-    if (!distinct.has(key)) distinct.set(key, fault);
+    const where = [place.uri.fsPath, place.range.start.line, place.range.start.character].join('\n');
+    const here = byPlace.get(where) ?? byPlace.set(where, new Map()).get(where)!;
+    const what = cause ? causeId(cause) : resource.id;
+    if (!here.has(what)) here.set(what, fault);
   }
-  return [...distinct.values()];
+  return [...byPlace.values()].flatMap((here) => {
+    const highest = [...here.values()].reduce((rank, fault) => Math.max(rank, rankOf(fault)), 0);
+    return [...here.values()].filter((fault) => rankOf(fault) === highest);
+  });
 }

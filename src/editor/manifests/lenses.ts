@@ -30,8 +30,12 @@ function startLenses(uri: Uri, resources: Declared[], busyLines: Set<number>, wh
   return resources.flatMap(({ kind, name, source }, index) => {
     const { line } = source!;
     return [
-      ...(busyLines.has(line) ? [] : [lens(line, `Wait until ready${where}`, 'waitForResource', uri, refOf(kind, name))]),
-      ...(index === 0 && resources.length > 1 ? [lens(line, `Wait for all ${resources.length}`, 'waitForResource', uri)] : []),
+      ...(busyLines.has(line)
+        ? []
+        : [lens(line, `Wait until ready${where}`, 'waitForResource', uri, refOf(kind, name))]),
+      ...(index === 0 && resources.length > 1
+        ? [lens(line, `Wait for all ${resources.length}`, 'waitForResource', uri)]
+        : []),
     ];
   });
 }
@@ -45,7 +49,9 @@ interface Known extends Located {
 
 function stateLenses(uri: Uri, known: Known[]): CodeLens[] {
   const counts = new Map<number, number>();
-  const unreadyFirst = known.toSorted((a, b) => Number(a.resource.state === 'ready') - Number(b.resource.state === 'ready'));
+  const unreadyFirst = known.toSorted(
+    (a, b) => Number(a.resource.state === 'ready') - Number(b.resource.state === 'ready'),
+  );
   return unreadyFirst.flatMap((each) => {
     const count = (counts.get(each.line) ?? 0) + 1;
     counts.set(each.line, count);
@@ -66,9 +72,11 @@ function madeOf({ fsPath: path }: Uri, located: Located[], labelOf: (each: Locat
 }
 
 function plainLenses(uri: Uri, resources: Declared[], located: Located[]): CodeLens[] {
-  const own = located.filter(({ resource }) => resource.location?.path === uri.fsPath);
+  const byName = new Map<string, Located[]>();
+  for (const each of located.filter(({ resource }) => resource.location?.path === uri.fsPath))
+    byName.set(each.resource.name, [...(byName.get(each.resource.name) ?? []), each]);
   const known = resources.flatMap((declared) => {
-    const found = own.find(({ resource }) => isSame(resource, declared));
+    const found = byName.get(declared.name)?.find(({ resource }) => isSame(resource, declared));
     return found ? [{ ...found, line: declared.source!.line }] : [];
   });
   return [...stateLenses(uri, known), ...startLenses(uri, resources, busyLines(known))];
@@ -110,7 +118,9 @@ function lensesFor(document: TextDocument, waits: Waits): CodeLens[] {
   const located = locatedResources(waits.all);
   const all = knownOverlaysOf(uri);
   if (all.length > 0) return overlayLenses(uri, resources, located, all, meantOverlay(all));
-  return isKustomizationFile(path) ? [lens(1, 'Wait until ready', 'waitForFiles', uri)] : plainLenses(uri, resources, located);
+  return isKustomizationFile(path)
+    ? [lens(1, 'Wait until ready', 'waitForFiles', uri)]
+    : plainLenses(uri, resources, located);
 }
 
 export function registerLenses(waits: Waits): Disposable[] {

@@ -1,14 +1,14 @@
 // A wait's locations are about its files as it read them. This finds them in the files as they are now.
 import { statSync } from 'node:fs';
-import { Position, Range, Uri, workspace } from 'vscode';
-import { isKustomizationFile } from '../../definition/kustomize/kustomization.ts';
+import { Position, Range, Uri, workspace, type TextDocument } from 'vscode';
 import type { Declared } from '../../definition/manifest.ts';
 import type { Plan } from '../../definition/plan.ts';
-import type { Location } from '../../input/location.ts';
+import { locator, type Location } from '../../input/location.ts';
 import { readText } from '../../input/text.ts';
 import { openDocument } from '../waits/request.ts';
 import { spanMover } from './edits.ts';
 import type { Located } from './located.ts';
+import { knownOverlaysOf } from './overlays.ts';
 import type { Scalar } from './replacement.ts';
 
 /** A value in a file as the editor shows it. */
@@ -22,6 +22,7 @@ class Lines {
   readonly given: string;
   readonly text: string;
   #starts?: number[];
+  #locate?: ReturnType<typeof locator>;
 
   constructor(given: string) {
     this.given = given;
@@ -34,8 +35,8 @@ class Lines {
   }
 
   positionAt(offset: number): Position {
-    const line = this.starts.findLastIndex((start) => start <= offset);
-    return new Position(line, offset - this.starts[line]!);
+    const { line, column } = (this.#locate ??= locator(this.text, '', ''))({ start: offset, end: offset });
+    return new Position(line - 1, column - 1);
   }
 }
 
@@ -44,8 +45,9 @@ const onDisk = new Map<string, { stamp: string; lines: Lines }>();
 
 function savedLines(path: string): Lines | undefined {
   try {
-    const { ctimeMs, size } = statSync(path);
-    const stamp = `${ctimeMs} ${size}`;
+    const stats = statSync(path);
+    if (!stats.isFile()) return undefined;
+    const stamp = `${stats.ctimeMs} ${stats.size}`;
     if (onDisk.size >= mostRemembered) onDisk.clear();
     if (onDisk.get(path)?.stamp !== stamp) onDisk.set(path, { stamp, lines: new Lines(readText(path)) });
     return onDisk.get(path)!.lines;
@@ -65,11 +67,11 @@ const byResource = new WeakMap<Declared, Map<string, Lines | undefined>>();
 export function rememberTexts(plan: Plan): void {
   if (byPlan.has(plan)) return;
   const paths = new Set(plan.targets.flatMap(({ declared }) => declared?.source?.name.path ?? []));
-  const unsaved = new Map(workspace.textDocuments.filter(({ isDirty }) => isDirty).map((each) => [each.uri.fsPath, each]));
-  // kubectl builds a kustomization from the disk.
-  const countsUnsaved = !plan.paths.some(isKustomizationFile);
-  const read = (path: string) =>
-    countsUnsaved && paths.has(path) && unsaved.has(path) ? new Lines(unsaved.get(path)!.getText()) : savedLines(path);
+  const isUnsaved = ({ isDirty, uri }: TextDocument) =>
+    // kubectl builds a kustomization from the disk.
+    isDirty && paths.has(uri.fsPath) && knownOverlaysOf(uri).length === 0;
+  const unsaved = new Map(workspace.textDocuments.filter(isUnsaved).map((each) => [each.uri.fsPath, each.getText()]));
+  const read = (path: string) => (unsaved.has(path) ? new Lines(unsaved.get(path)!) : savedLines(path));
   byPlan.set(plan, new Map([...paths, ...plan.paths].map((path) => [path, read(path)])));
 }
 
@@ -81,7 +83,7 @@ function linesRead({ wait, resource: { declared } }: Located, path: string): Lin
   return known.get(path);
 }
 
-const comparisons = new WeakMap<Lines, { now: Lines; move: ReturnType<typeof spanMover> }>();
+const comparisons = new WeakMap<Lines, { now: Lines; isEdited: boolean; move: ReturnType<typeof spanMover> }>();
 
 function compared(located: Located, path: string) {
   const read = linesRead(located, path);
@@ -89,19 +91,19 @@ function compared(located: Located, path: string) {
   if (!read || text === undefined) return undefined;
   if (comparisons.get(read)?.now.given !== text) {
     const now = new Lines(text);
-    comparisons.set(read, { now, move: spanMover(read.text, now.text) });
+    comparisons.set(read, { now, isEdited: read.text !== now.text, move: spanMover(read.text, now.text) });
   }
   return { read, ...comparisons.get(read)! };
 }
 
 /** Whether a file differs from what the wait read, saved or not. */
-export function isEdited(located: Located, path: string): boolean {
-  const comparison = compared(located, path);
-  return comparison !== undefined && comparison.read.text !== comparison.now.text;
-}
+export const isEdited = (located: Located, path: string) => compared(located, path)?.isEdited === true;
 
 /** Where a location stands now. Nothing if its own text has been changed. */
-export function placeOf(located: Located, { path, line, column, endColumn }: Omit<Location, 'file'>): Place | undefined {
+export function placeOf(
+  located: Located,
+  { path, line, column, endColumn }: Omit<Location, 'file'>,
+): Place | undefined {
   const comparison = compared(located, path);
   const lineStart = comparison?.read.starts[line - 1];
   if (!comparison || lineStart === undefined) return undefined;

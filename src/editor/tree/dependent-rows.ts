@@ -12,7 +12,7 @@ import { hasPods, podAsDependent, type Dependent } from '../../wait/pods.ts';
 import { stateLook } from '../icons.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Dependents } from './dependents.ts';
-import { kubectlLogs, shortRef } from './labels.ts';
+import { kubectlLogs, shortDependent } from './labels.ts';
 import { capped, remarkRow, Row } from './rows.ts';
 
 const mostDependents = 30;
@@ -25,7 +25,8 @@ export interface Scope {
   causes?: readonly Cause[];
 }
 
-export const canOwn = (object: KubeObject) => hasPods(object) || isKind(object, 'CronJob') || !isBuiltIn(object.apiVersion);
+export const canOwn = (object: KubeObject) =>
+  hasPods(object) || isKind(object, 'CronJob') || !isBuiltIn(object.apiVersion);
 
 /** The words that menus look for in a row of this object. */
 export function objectTags(object: KubeObject | undefined): string[] {
@@ -48,7 +49,7 @@ function dependentRow(scope: Scope, parentId: string, { object, state, summary }
     const description = [summary, restartsOf(object)].filter(Boolean).join(' · ');
     return {
       label,
-      shortLabel: shortRef(refTo(object), siblings, { isNested: true }),
+      shortLabel: shortDependent(refTo(object), siblings),
       description,
       tooltip: [`${label}: ${state} · ${description}`, kubectlLogs(scope.wait, refTo(object))],
       look: stateLook(state, scope.wait.snapshot),
@@ -66,11 +67,14 @@ export function dependentRows(scope: Scope, id: string, owner: KubeObject, pods?
   const remark = (icon: string, text: string) => [remarkRow(`${id}/dependents`, { icon }, text)];
   if (read.is === 'pending') return remark('loading~spin', 'Reading…');
   if (read.is === 'unreadable') return remark('question', sentence(read.why));
-  if (read.is === 'absent' || read.value.length === 0) return remark('info', hasPods(owner) ? 'No Pods' : 'It owns nothing');
+  if (read.is === 'absent' || read.value.length === 0)
+    return remark('info', hasPods(owner) ? 'No Pods' : 'It owns nothing');
   const nameOf = ({ object }: Dependent) => object.metadata.name;
   const stuck = new Set(causes.flatMap(({ blocking, paths }) => (blocking ? paths.flat().map(refKey) : [])));
   const isStuck = ({ state, object }: Dependent) => state === 'progressing' && stuck.has(refKey(refTo(object)));
-  const all = read.value.map((each): Dependent => (isStuck(each) ? { ...each, state: 'blocked' } : each)).sort((a, b) => compareStates(a.state, b.state) || (nameOf(a) < nameOf(b) ? -1 : 1));
+  const all = read.value
+    .map((each): Dependent => (isStuck(each) ? { ...each, state: 'blocked' } : each))
+    .sort((a, b) => compareStates(a.state, b.state) || (nameOf(a) < nameOf(b) ? -1 : 1));
   const names = all.slice(0, mostDependents).map(nameOf);
   return capped(id, all, mostDependents, (each) => dependentRow(scope, id, each, names));
 }

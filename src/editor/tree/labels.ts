@@ -6,8 +6,9 @@ import { hasPods } from '../../wait/pods.ts';
 import type { Wait } from '../waits/wait.ts';
 import { middleCut, shortName, shortPhrase } from './short-names.ts';
 
-const room = 28;
+const room = 27;
 const nestedRoom = 24;
+const longestPod = 10;
 const longestKind = 10;
 
 /** `deployment/web`, or for a long name `deploy/checko…ction-worker`. */
@@ -18,6 +19,12 @@ export function shortRef(ref: ObjectRef, siblings: readonly string[], { isNested
   const builtIn = wellKnownTypes.find(({ kind }) => isKind(ref, kind as never));
   const kind = ref.kind === 'Pod' ? 'pod' : (builtIn?.shortNames[0] ?? middleCut(ref.kind.toLowerCase(), longestKind));
   return `${kind}/${shortName(ref.name, most - kind.length - 1, siblings)}`;
+}
+
+/** Beneath its owner, a Pod is told by the end of its name, which leaves room for its status. */
+export function shortDependent(ref: ObjectRef, siblings: readonly string[]): string {
+  if (!isKind(ref, 'Pod')) return shortRef(ref, siblings, { isNested: true });
+  return `pod/${shortName(ref.name, longestPod, siblings)}`;
 }
 
 export const shortTitle = (title: string) => shortPhrase(title, room + 2);

@@ -40,7 +40,8 @@ function tooltipOf({ wait }: Scope, resource: Resource): (string | undefined)[] 
 function childrenOf(scope: Scope, id: string, resource: Resource, placing: Placing) {
   const { object, pods, notes } = resource;
   const { causes = resource.causes, beneath = [] } = placing;
-  const owned = object && canOwn(object) ? () => dependentRows({ ...scope, causes: resource.causes }, id, object, pods) : undefined;
+  const owned =
+    object && canOwn(object) ? () => dependentRows({ ...scope, causes: resource.causes }, id, object, pods) : undefined;
   if (causes.length + notes.length + beneath.length === 0) return { children: owned, isFolded: true };
   const label = pods ? plural(pods.length, 'Pod') : object && hasPods(object) ? 'Pods' : 'What it owns';
   const fold = { label, look: { icon: 'type-hierarchy-sub' }, children: owned, isFolded: true };
@@ -61,10 +62,12 @@ export function resourceRow(scope: Scope, resource: Resource, placing: Placing):
     const { snapshot } = wait;
     const elsewhere = namespace && namespace !== snapshot.namespace ? ` -n ${namespace}` : '';
     const hasLogs = causes.some(({ container }) => container);
+    const isPlain = (state === 'progressing' || state === 'ready') && snapshot.connection.state !== 'lost';
     return {
       label: nameOf(resource, snapshot),
       shortLabel: shortRef(resource.ref, placing.siblings, placing) + elsewhere,
       description: `${placing.isHeldUp ? 'held up · ' : ''}${stateWords(resource, snapshot)}`,
+      shortDescription: isPlain ? resource.summary : undefined,
       tooltip: tooltipOf(scope, resource),
       look: stateLook(state, snapshot),
       tags: ['resource', ...objectTags(object), hasLogs && 'logs', object && declared && 'changes'],

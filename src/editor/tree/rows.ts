@@ -8,12 +8,16 @@ import type { Wait } from '../waits/wait.ts';
 
 export const viewId = 'kubeready.waits';
 
+const fullRow = 26;
+
 /** What a row shows. Its text may come from the cluster. */
 export interface Content {
   label: string;
   /** What is shown in place of a label that the side bar would cut in the wrong place. */
   shortLabel?: string;
   description?: string;
+  /** What is shown in place of a description whose first words the icon already tells. */
+  shortDescription?: string;
   tooltip?: (string | undefined)[];
   look: Look;
   /** The words that the `when` clauses of menus look for. */
@@ -57,7 +61,9 @@ export class Row implements Subject {
       // A row that is to open must be a new one to the editor, or it would stay closed.
       id: children && !isFolded ? `${this.id}/` : this.id,
       label: inert(shortLabel),
-      description: inert(description),
+      // With no room left for a description, its ellipsis would eat the end of the label.
+      description:
+        content.shortLabel && shortLabel.length > fullRow ? '' : inert(content.shortDescription ?? description),
       tooltip: inertLines(tooltip),
       accessibilityInformation: { label: inert(description ? `${label}, ${description}` : label) },
       iconPath: new ThemeIcon(look.icon, look.colour ? new ThemeColor(look.colour) : undefined),

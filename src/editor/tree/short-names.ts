@@ -31,11 +31,12 @@ export function shortName(name: string, most: number, others: readonly string[] 
   return tellingPart(name, Math.max(...alike.map((other) => sharedStart([name, other]))), most);
 }
 
-const shortestWord = 14;
+const shortestWord = 10;
 
-/** A phrase that ends in a name, with the name cut so that its end stays in view. */
+/** A phrase that ends in a name, with the name cut so that its end stays in view: `Image not found: …web:1.2`. */
 export function shortPhrase(phrase: string, most: number): string {
   const start = phrase.lastIndexOf(' ') + 1;
   const room = Math.max(most - start, shortestWord);
-  return start > most ? phrase : phrase.slice(0, start) + middleCut(phrase.slice(start), room);
+  const isCuttable = start + shortestWord <= most + 2 && phrase.length - start > room;
+  return isCuttable ? `${phrase.slice(0, start)}…${phrase.slice(1 - room)}` : phrase;
 }

@@ -10,7 +10,7 @@ import { rootRows } from './root-rows.ts';
 import { capped, remarkRow, Row } from './rows.ts';
 import { middleCut } from './short-names.ts';
 
-const longestTitle = 30;
+const longestTitle = 26;
 const mostNoted = 5;
 const mostReady = 100;
 

@@ -12,7 +12,8 @@ export default (s) => {
   const kubectl = (...args) => s.cluster.kubectl(...args, '-n', s.namespace);
   const monitor = (...targets) => s.ui.run('kubeready.monitor', { targets });
   const levelOf = async (name) => Number(await s.ui.row(name).getAttribute('aria-level'));
-  const podsOf = (app) => s.api.list(object('v1', 'Pod', undefined, { namespace: s.namespace }), { labelSelector: `app=${app}` });
+  const podsOf = (app) =>
+    s.api.list(object('v1', 'Pod', undefined, { namespace: s.namespace }), { labelSelector: `app=${app}` });
 
   /** A row's label, which must not reach past the edge of the side bar. */
   async function shownLabel(name) {
@@ -23,7 +24,7 @@ export default (s) => {
     return text;
   }
   async function open(name) {
-    const row = s.ui.row(name);
+    const row = s.ui.row(name).first();
     if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
   }
 
@@ -49,9 +50,15 @@ export default (s) => {
     await ui.page.locator('.action-widget').getByText('Change to "queue-login" in all 2 places').waitFor();
     await ui.picture('quick-fix');
     await ui.page.keyboard.press('Enter');
-    await until(() => ui.host(({ workspace }) => workspace.textDocuments.some((each) => /name: queue-login\s*$/.test(each.getText()))));
+    await until(() =>
+      ui.host(({ workspace }) => workspace.textDocuments.some((each) => /name: queue-login\s*$/.test(each.getText()))),
+    );
     await ui.host(({ workspace }) => workspace.saveAll());
-    await ui.row(/^Not applied/).first().waitFor();
+    await ui
+      .row(/^Not applied/)
+      .first()
+      .waitFor();
+    await until(async () => (await ui.problems()).every(({ message }) => !/not found/.test(message)), 'no old cause');
     await ui.picture('not-applied');
     await kubectl('apply', '-f', folder);
     await ui.row(/^orders, 4\/4 · Monitoring/).waitFor();
@@ -66,7 +73,10 @@ export default (s) => {
       await s.create(deployment);
     }
     await monitor('deployments');
-    await ui.row(/^Image not found/).nth(1).waitFor();
+    await ui
+      .row(/^Image not found/)
+      .nth(1)
+      .waitFor();
     await ui.picture('long-names');
     assert.match(await shownLabel(/^deployment\/checkout-service-production-worker/), /^deploy\/.*….*-worker$/);
     assert.match(await shownLabel(/^Image not found.*worker/), /^Image not found: .*:1\.2-typo$/);
@@ -86,7 +96,10 @@ export default (s) => {
     await open('1 ready');
     await open(/^store\/main, ready/);
     await open(/^deployment\/web/);
-    await ui.row(/^pod\/web-.*, Ready/).nth(1).waitFor();
+    await ui
+      .row(/^pod\/web-.*, Ready/)
+      .nth(1)
+      .waitFor();
     await ui.picture('owned');
     await ui.menu(ui.row(/^pod\/web-/).first(), 'Show YAML');
     await ui.text('.pod.yaml', /kind: Pod/);
@@ -103,14 +116,23 @@ export default (s) => {
     await ui.menu(ui.row(/^deployment\/web, ready/), 'Follow Logs');
     const terminal = ui.page.locator('.terminal-wrapper.active .xterm-rows');
     const lines = (hasText) => terminal.locator('> div', { hasText });
-    await lines(/serving with \[hidden\]/).nth(1).waitFor();
+    await lines(/serving with \[hidden\]/)
+      .nth(1)
+      .waitFor();
     const [first] = await podsOf('web');
     await behave(s.api, first, { exitCode: 3, log: 'fatal: the disk is full' });
-    await lines(/fatal: the disk is full/).first().waitFor();
+    await lines(/fatal: the disk is full/)
+      .first()
+      .waitFor();
     assert.doesNotMatch(await terminal.innerText(), /correct-horse/);
 
-    await ui.row(/code 3/i).first().hover();
-    await ui.page.locator('.monaco-hover', { hasText: `kubectl logs ${first.metadata.name} -c app -n ${s.namespace}` }).waitFor();
+    await ui
+      .row(/code 3/i)
+      .first()
+      .hover();
+    await ui.page
+      .locator('.monaco-hover', { hasText: `kubectl logs ${first.metadata.name} -c app -n ${s.namespace}` })
+      .waitFor();
     await ui.picture('follow-logs');
     await terminal.click({ force: true });
     await ui.page.keyboard.press('Control+C');
@@ -144,7 +166,7 @@ export default (s) => {
 
   it('leads from the empty view to the walkthrough', async () => {
     const { page } = s.ui;
-    await page.getByRole('link', { name: 'Get started' }).click();
+    await page.locator('.sidebar').getByText('Get started').click();
     for (const step of ['Wait for something', 'Read the cause', 'Mend it in the file', 'Leave a monitor on'])
       await page.locator('.getting-started-step', { hasText: step }).waitFor();
     await s.ui.picture('walkthrough');
