@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import { run, tool } from '../sandbox/tools.mjs';
-import { liveCluster, reference, uniqueName, until } from '../sandbox/shared.mjs';
+import { liveCluster, uniqueName, until } from '../sandbox/shared.mjs';
 import { startProxy } from '../sandbox/proxy.mjs';
 import { folderWith, savedForms } from '../support/files.mjs';
-import { job, jobStatus, object, ownedBy, pod, podStatus, rolledOut, workload } from '../support/objects.mjs';
+import { object, rolledOut, workload } from '../support/objects.mjs';
 import { scene, statesOf } from '../support/scene.mjs';
 
 const configMap = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
