@@ -24,6 +24,7 @@ export interface Call {
   signal: AbortSignal;
   /** Whether the outcome rests on it. Such a read never queues behind evidence. */
   isEssential: boolean;
+  onPage?: () => void;
 }
 
 /** All that a live wait asks of a cluster. Every failure is a `ClusterError`. */
@@ -72,10 +73,10 @@ export function httpTransport(client: Client, timeoutMs: number, pageSize?: numb
     }
   }
 
-  function requesterFor({ signal, isEssential }: Call): Requester {
+  function requesterFor({ signal, isEssential, onPage }: Call): Requester {
     const queue = isEssential ? queues.essential : queues.evidence;
     const text = (request: Request) =>
-      queue(() => inTime(request.signal, (limited) => client.text({ ...request, signal: limited })));
+      queue(() => inTime(request.signal, (limited) => client.text({ ...request, signal: limited })).finally(onPage));
     return {
       server: client.server,
       signal,

@@ -7,8 +7,9 @@ import { messageOf } from '../text/words.ts';
 import { clusterError, errorOf, lostAs, lostConnection, thrownError, waitError } from './connection-state.ts';
 import { EvidenceWait } from './evidence-wait.ts';
 import { savedEvidence } from './evidence.ts';
-import { hasAnsweredSince, OutcomeRule, rereadMs, type Ending } from './outcome.ts';
+import { OutcomeRule, rereadMs, type Ending } from './outcome.ts';
 import { Pacer, Throttle } from './pacing.ts';
+import { Requeries } from './requeries.ts';
 import type { ConnectionState, Mode, Outcome, Snapshot, WaitError } from './snapshot.ts';
 import { termsOf, type Terms } from './terms.ts';
 import type { JudgeOptions } from './tracking/tracking.ts';
@@ -69,13 +70,11 @@ export class Session {
   readonly #outcome: OutcomeRule;
   readonly #pacer: Pacer;
   readonly #updates: Throttle;
-  /** How to answer each re-query, and its wait for evidence. */
-  readonly #requeries = new Map<() => void, EvidenceWait>();
+  readonly #requeries = new Requeries();
   #resolve!: (snapshot: Snapshot) => void;
   #phase: Phase = { is: 'waiting' };
   #steppedAt: number;
   #loadMs = 0;
-  #missedRequeryAt?: number;
   #reload: { problem?: string } = {};
   #shown = '';
 
@@ -147,9 +146,9 @@ export class Session {
     if (this.#phase.is === 'ended') return this.snapshot;
     const evidence = new EvidenceWait(this.#world.clock.now(), this.#loadMs);
     this.#world.transport.connection.allowLogin();
-    this.#store.refresh();
+    this.#store.refresh('all');
     this.#pacer.soon();
-    await new Promise<void>((resolve) => this.#requeries.set(resolve, evidence));
+    await this.#requeries.add(evidence);
     return this.snapshot;
   }
 
@@ -180,7 +179,7 @@ export class Session {
     const { transport, clock } = this.#world;
     const { denial, isLoaded } = this.#tracker.progress;
     if (denial) return { state: 'lost', message: denial };
-    const lost = lostConnection(this.#essentialReads, transport, clock.now(), this.#missedRequeryAt);
+    const lost = lostConnection(this.#essentialReads, transport, clock.now(), this.#requeries.missedAt);
     return lost ?? { state: isLoaded ? 'live' : 'connecting' };
   }
 
@@ -200,7 +199,7 @@ export class Session {
     const explainedAt = this.#phase.is === 'explaining' ? this.#evidenceEndsAt(this.#phase.evidence, now) : Infinity;
     if (this.#phase.is === 'explaining' && explainedAt <= now) return this.#finishExplained(this.#phase.ending);
 
-    this.#answerRequeries(now);
+    this.#requeries.answer(now, this.#essentialReads, (evidence) => this.#evidenceEndsAt(evidence, now) <= now);
     this.#announce();
     this.#steppedAt = clock.now();
     const recheckAt = this.#tracker.nextAt - transport.connection.clockOffsetMs;
@@ -250,7 +249,7 @@ export class Session {
     if (decision.is === 'wait') {
       this.#phase = { is: 'waiting' };
       if (decision.rewatch) this.#store.rewatch();
-      if (decision.reread) this.#store.refresh(decision.reread === 'all' ? undefined : decision.reread);
+      if (decision.reread) this.#store.refresh(decision.reread);
       return decision.until;
     }
     const { ending } = decision;
@@ -272,19 +271,6 @@ export class Session {
     this.#store.stopAwaiting();
     this.#judge(this.#world.clock.now(), Infinity);
     this.#finish(outcome);
-  }
-
-  #answerRequeries(now: number): void {
-    for (const [resolve, evidence] of this.#requeries) {
-      const { since } = evidence;
-      const unanswered = this.#essentialReads.filter((read) => !hasAnsweredSince(since)(read));
-      const isOver = unanswered.every(({ failure, readingSince }) => failure && readingSince === undefined);
-      const isDone = isOver && (unanswered.length > 0 || this.#evidenceEndsAt(evidence, now) <= now);
-      if (!isDone && now < since + rereadMs) continue;
-      if (unanswered.length > 0) this.#missedRequeryAt = since;
-      this.#requeries.delete(resolve);
-      resolve();
-    }
   }
 
   #announce(): void {
@@ -311,7 +297,7 @@ export class Session {
     this.#updates.stop();
     this.#store.close();
     this.#world.transport.connection.close(outcome !== 'cancelled' && outcome !== 'error');
-    for (const resolve of this.#requeries.keys()) resolve();
+    this.#requeries.close();
     this.#resolve(snapshot);
   }
 }

@@ -144,6 +144,17 @@ describe("a wait's reflectors", () => {
     assert.deepEqual([script.openWatches(), store.reads, clock.timers()], [[], [], 0]);
   });
 
+  it('leave none that lingers out of a fresh read', async () => {
+    const { script, store, reader, read, pass } = await watching();
+    reader.unsubscribe();
+    script.stall();
+    script.put(thing('api'));
+    store.refresh('all');
+    const pods = read();
+    await pass(10);
+    assert.equal(pods.size, 2);
+  });
+
   it('read many names with one list, but Secrets that are evidence by name however many they are', async () => {
     for (const [kind, lists] of [
       ['Pod', 1],

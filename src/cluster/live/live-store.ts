@@ -7,7 +7,8 @@ import type { Need, Query, Store } from '../store.ts';
 import { Outages, type Link } from './link.ts';
 import { LogReads } from './log-reads.ts';
 import { NameReads } from './name-reads.ts';
-import type { ReadLoop, ReadStatus } from './read-loop.ts';
+import type { ReadStatus } from './read-loop.ts';
+import type { Reflector } from './reflector.ts';
 import { Reflectors } from './reflectors.ts';
 import { RestMapper } from './rest-mapper.ts';
 import { WatchSlots } from './watch-slots.ts';
@@ -69,20 +70,23 @@ export class LiveStore implements Store {
 
   /** The lists, watches and discovery that someone needs, bar those that are denied. */
   get reads(): NeededRead[] {
-    const readable = this.#reflectors.all.filter(({ indexer }) => indexer.state.is !== 'unreadable');
-    const statusOf = (loop: ReadLoop, need: Need): NeededRead => {
+    return this.#needed.map(({ demand, loop }) => {
       const { sync, readingSince, answeredFrom, failure } = loop;
-      return { need, sync, readingSince, answeredFrom, failure, refresh: () => loop.run() };
-    };
-    return [this.#mapper, ...readable].flatMap(({ demand: { need }, loop }) => (need ? statusOf(loop, need) : []));
+      return { need: demand.need!, sync, readingSince, answeredFrom, failure, refresh: () => loop.run() };
+    });
   }
 
-  /** Since when each answer has been awaited that was asked for by `time`, or that would be a read's first. */
+  get #needed(): (Reflector | RestMapper)[] {
+    const readable = this.#reflectors.all.filter(({ indexer }) => indexer.state.is !== 'unreadable');
+    return [this.#mapper, ...readable].filter(({ demand }) => demand.need !== undefined);
+  }
+
+  /** When each awaited answer last made progress: those asked for by `time`, and those that would be a read's first. */
   awaited(time: number): number[] {
     const since = (isFirst: boolean, readingSince = Infinity) =>
       readingSince <= time || (isFirst && readingSince < Infinity) ? [readingSince] : [];
-    const lists = this.reads.flatMap(({ sync, readingSince, failure }) => {
-      if (!failure) return since(sync.is === 'never', readingSince);
+    const lists = this.#needed.flatMap(({ loop: { sync, readingSince, failure, pageAt } }) => {
+      if (!failure) return since(sync.is === 'never', readingSince).map((began) => Math.max(began, pageAt));
       return failure.error.details.status === 429 ? [failure.since] : [];
     });
     const oneOffs = [...this.#names.all, ...this.#logs.all];
@@ -103,9 +107,11 @@ export class LiveStore implements Store {
   }
 
   /** Reads these again, on new connections. */
-  refresh(reads: readonly NeededRead[] = this.reads): void {
+  refresh(reads: readonly NeededRead[] | 'all'): void {
     if (reads.length > 0) this.#link.transport.connection.dropIdleSockets();
-    for (const read of reads) read.refresh();
+    for (const read of reads === 'all' ? this.reads : reads) read.refresh();
+    // One that lingers could be taken up again, with what it held before.
+    if (reads === 'all') this.#reflectors.endUnused();
   }
 
   /** Has the quiet watches that the outcome rests on start again from where they are, on new connections. */

@@ -36,6 +36,8 @@ const longestRetryAfterMs = 60_000;
 
 /** Runs a read, and again with a growing pause until it works. */
 export class ReadLoop implements ReadStatus {
+  /** When a part of a long answer last arrived. */
+  pageAt = -Infinity;
   readonly #link: Link;
   readonly #read: (signal: AbortSignal) => Promise<void>;
   #activity: Activity = { is: 'idle' };
@@ -66,8 +68,13 @@ export class ReadLoop implements ReadStatus {
     return this.#activity.is === 'reading' ? this.#activity.since : undefined;
   }
 
+  /** Whether nothing is under way or planned. */
+  get isIdle(): boolean {
+    return this.#activity.is === 'idle';
+  }
+
   get hasStarted(): boolean {
-    return this.#activity.is !== 'idle' || this.#sync.is !== 'never';
+    return !this.isIdle || this.#sync.is !== 'never';
   }
 
   /** Reads now, in place of any read that is under way or planned. */

@@ -121,8 +121,8 @@ export class Reflector {
   }
 
   async #fetch(signal: AbortSignal): Promise<Listing> {
-    const { transport } = this.#link;
-    const call = { signal, isEssential: this.demand.isEssential };
+    const { transport, clock } = this.#link;
+    const call = { signal, isEssential: this.demand.isEssential, onPage: () => (this.loop.pageAt = clock.now()) };
     if (this.#verb !== 'get') {
       try {
         return await transport.list(this.scope, call);

@@ -105,16 +105,20 @@ export class Reflectors {
 
   /** Starts the reads that are needed, now that it is known whether narrow or wide is best, and ends the others. */
   reconcile(): void {
+    for (const { demand, loop } of this.#byKey.values()) if (demand.need !== undefined && !loop.hasStarted) loop.run();
+    this.endUnused(lingerMs);
+  }
+
+  endUnused(afterMs = 0): void {
     const now = this.#link.clock.now();
     const before = this.#byKey.size;
     for (const [key, reflector] of this.#byKey) {
       const { demand, loop, indexer } = reflector;
-      const isNeeded = demand.need !== undefined || (indexer.state.is === 'unreadable' && this.#narrower.has(key));
-      if (isNeeded && !loop.hasStarted) loop.run();
       const unusedSince = this.#unusedSince.get(key) ?? now;
       this.#unusedSince.delete(key);
-      if (isNeeded) continue;
-      if (loop.hasStarted && now - unusedSince < lingerMs) this.#unusedSince.set(key, unusedSince);
+      // A wide read that was denied is remembered, so that it is not tried again.
+      if (demand.need !== undefined || (indexer.state.is === 'unreadable' && this.#narrower.has(key))) continue;
+      if (loop.hasStarted && now - unusedSince < afterMs) this.#unusedSince.set(key, unusedSince);
       else {
         reflector.close();
         this.#byKey.delete(key);

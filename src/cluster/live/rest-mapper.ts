@@ -92,7 +92,8 @@ export class RestMapper {
 
   /** Asks the cluster, if someone has begun to wait for that. */
   reconcile(): void {
-    if (this.demand.need !== undefined && !this.loop.hasStarted) this.loop.run();
+    const isFirst = this.demand.need !== undefined && !this.loop.hasStarted;
+    if (isFirst || (this.#link.follows && this.demand.isEssential && this.loop.isIdle)) this.loop.run();
   }
 
   goWithout(why: string): void {
@@ -113,10 +114,6 @@ export class RestMapper {
     this.#discovery = { is: 'answered', served, isEarly: outages.mayBeStarting(clock.now()) };
     this.loop.recovered();
     this.demand.tellAll();
-    if (follows) this.#pollWhileAwaited();
-  }
-
-  #pollWhileAwaited(): void {
-    this.loop.plan(pollMs, () => (this.demand.isEssential ? this.loop.run() : this.#pollWhileAwaited()));
+    if (follows) this.loop.plan(pollMs, () => this.demand.isEssential && this.loop.run());
   }
 }
