@@ -1,35 +1,39 @@
-import { causeId } from '../diagnosis/identity.ts';
+import { causeId, type Cause } from '../diagnosis/cause.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
 import { causeLines } from './cause-lines.ts';
 import { nameOf } from './wording.ts';
 
 const mostNotes = 10;
 
-const isStuck = ({ state }: Resource) => state === 'blocked' || state === 'failed';
+const idsIn = ({ resources }: Snapshot) => new Set(resources.flatMap(({ causes }) => causes.map(causeId)));
 
-/** A deploy that rolls itself back takes away what made it fail. This remembers it, from the snapshots on the way. */
+/**
+ * A deploy that rolls itself back, or deletes its failed hook, takes away what made it fail. This remembers it, from
+ * the snapshots on the way.
+ */
 export class EarlierFaults {
   /** The causes that were there before the deploy. */
   #old?: Set<string>;
-  readonly #lastStuck = new Map<string, Resource>();
+  readonly #faults = new Map<string, { resource: Resource; cause: Cause }>();
 
-  see({ loaded, resources }: Snapshot): void {
-    if (!loaded) return;
-    this.#old ??= new Set(resources.flatMap(({ causes }) => causes.map(causeId)));
-    for (const resource of resources.filter(isStuck)) this.#lastStuck.set(resource.id, resource);
-  }
-
-  /** A note for each cause that came and went. */
-  notes(last: Snapshot): string[] {
-    const told = new Set([...(this.#old ?? []), ...last.resources.flatMap(({ causes }) => causes.map(causeId))]);
-    const notes: string[] = [];
-    for (const resource of this.#lastStuck.values()) {
-      for (const cause of resource.causes) {
-        if (told.has(causeId(cause))) continue;
-        told.add(causeId(cause));
-        notes.push(`Earlier, ${nameOf(resource, last)} was ${resource.state}: ${causeLines(cause).join(' ')}`);
+  see(snapshot: Snapshot): void {
+    if (!snapshot.loaded) return;
+    this.#old ??= idsIn(snapshot);
+    for (const resource of snapshot.resources) {
+      for (const cause of resource.causes.filter(({ blocking }) => blocking)) {
+        const id = causeId(cause);
+        const tellsLess = this.#faults.get(id)?.cause.logs && !cause.logs;
+        if (!this.#old.has(id) && !tellsLess) this.#faults.set(id, { resource, cause });
       }
     }
-    return notes.slice(0, mostNotes);
+  }
+
+  /** A note for each of the last causes that came and went. */
+  notes(last: Snapshot): string[] {
+    const told = idsIn(last);
+    return [...this.#faults]
+      .filter(([id]) => !told.has(id))
+      .slice(-mostNotes)
+      .map(([, { resource, cause }]) => `Earlier, ${nameOf(resource, last)}: ${causeLines(cause).join(' ')}`);
   }
 }

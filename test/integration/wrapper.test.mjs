@@ -18,7 +18,7 @@ function migration(metadata, settings, spec) {
 }
 
 const hook = migration(
-  { annotations: { 'helm.sh/hook': 'pre-upgrade' } },
+  { annotations: { 'helm.sh/hook': 'pre-upgrade', 'helm.sh/hook-delete-policy': '{{ .Values.hook }}' } },
   { exitCode: 7, log: 'ERROR: relation "orders" is locked' },
 );
 const files = {
@@ -69,9 +69,16 @@ for (const program of ['helm', 'helm3']) {
 
     test('names a failed hook, with its log', async () => {
       const { around } = await installed();
-      const { code, stdout } = await around('upgrade shop chart --set hook=true');
+      const { code, stdout } = await around('upgrade shop chart --set hook=before-hook-creation');
       assert.equal(code, 3);
       assert.match(stdout, /helm exited with code 1.*job\/migrate.*code 7.*relation "orders" is locked/s);
+    });
+
+    test('keeps the log of a failed hook that Helm deletes', async () => {
+      const { around } = await installed();
+      const { code, stdout } = await around('upgrade shop chart --set hook=hook-failed');
+      assert.equal(code, 3);
+      assert.match(stdout, /job\/migrate.*code 7.*relation "orders" is locked/);
     });
 
     test('fails, with the cause, when Helm rolls back by itself', async () => {

@@ -1,7 +1,7 @@
 // Windows' own Node, run by Wine. Like tools.mjs, this imports nothing from node_modules.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, symlinkSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { temporaryFolder } from './processes.mjs';
 import { cache, environment, findOnPath, installWithApt } from './tools.mjs';
@@ -16,7 +16,7 @@ export const hasWine = () => process.arch === 'x64' && findOnPath('wine') !== un
 export const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
 
 /** Output goes through files, because Node for Windows cannot write to a pipe of Unix. */
-async function wine(args, { cwd, winePrefix = prefix } = {}) {
+async function wine(args, { cwd, winePrefix = prefix, codeFile } = {}) {
   const folder = temporaryFolder('wine');
   const files = ['stdout', 'stderr'].map((name) => join(folder, name));
   const outputs = files.map((file) => openSync(file, 'w'));
@@ -31,7 +31,10 @@ async function wine(args, { cwd, winePrefix = prefix } = {}) {
   };
   const child = spawn('wine', args, { cwd, env, stdio: ['ignore', ...outputs] });
   outputs.forEach((output) => closeSync(output));
-  const [code] = await once(child, 'exit');
+  const toldCode = () => codeFile && existsSync(codeFile) && readFileSync(codeFile, 'utf8');
+  const reaper = setInterval(() => toldCode() && child.kill('SIGKILL'), 2000);
+  const [exitCode] = await once(child, 'exit').finally(() => clearInterval(reaper));
+  const code = exitCode ?? Number(toldCode() || NaN);
   const [stdout, stderr] = files.map((file) => readFileSync(file, 'utf8'));
   return { code, stdout, stderr };
 }
@@ -58,5 +61,10 @@ export async function installWindows() {
   return node;
 }
 
-/** Runs node.exe to its end. */
-export const windowsNode = async (args, options) => wine([await installWindows(), ...args], options);
+/** Runs node.exe to its end. Wine at times hangs on taking down a process that has exited, so Node also notes its code. */
+export async function windowsNode(args, options) {
+  const folder = temporaryFolder('wine');
+  const [hook, codeFile] = [join(folder, 'hook.cjs'), join(folder, 'code')];
+  writeFileSync(hook, "process.on('exit', (code) => require('fs').writeFileSync(__dirname + '/code', String(code)));");
+  return wine([await installWindows(), '--require', windowsPath(hook), ...args], { ...options, codeFile });
+}
