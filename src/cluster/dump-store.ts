@@ -1,7 +1,7 @@
 import { assumedType, findType, wellKnownTypes, type KindName, type ResourceType } from '../kubernetes/kinds.ts';
 import type { Log, LogRequest } from '../kubernetes/lookup.ts';
 import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
-import { absent, found, type Read } from '../kubernetes/read.ts';
+import { absent, found, unreadable, type Read } from '../kubernetes/read.ts';
 import { matchesSelectors } from '../kubernetes/selector.ts';
 import { suggestion } from '../text/near-match.ts';
 import { Indexer } from './indexer.ts';
@@ -74,7 +74,9 @@ export class DumpStore implements Store {
   }
 
   names({ type, namespace }: Scope): Read<Metadata[]> {
-    const all = (this.#byKind.get(groupKind(type)) ?? []).slice(0, mostNames).map(({ metadata }) => metadata);
+    const objects = this.#byKind.get(groupKind(type));
+    if (!objects) return unreadable(`The dump holds no ${type.plural}`);
+    const all = objects.slice(0, mostNames).map(({ metadata }) => metadata);
     return found(all.filter((metadata) => !namespace || metadata.namespace === namespace));
   }
 

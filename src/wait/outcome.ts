@@ -97,7 +97,7 @@ export class OutcomeRule {
     if (progress.hasFailed && progress.isLoaded && !this.isDeploying) return end({ outcome: 'failed' });
 
     const { stableForMs } = this.#schedule;
-    const hold = progress.isUpToDate ? this.#hold : undefined;
+    const hold = progress.isUpToDate && progress.unverified === 0 ? this.#hold : undefined;
     const heldAt = (hold?.since ?? Infinity) + stableForMs;
     if (now >= this.#deadline) {
       const isMet = hold !== undefined && (stableForMs === 0 || heldAt <= this.#deadline);
@@ -181,7 +181,8 @@ export class OutcomeRule {
     const reads = progress.unready > 0 ? all.filter((read) => !isSpare(read)) : all;
     const isBlockedTooLong = this.#failAt(progress, all) <= this.#deadline;
     const ending: Ending = isBlockedTooLong ? this.#blockedTooLong : { outcome: isMet ? 'ready' : 'timeout' };
-    if (progress.isComplete && progress.isUpToDate && reads.every(hasAnsweredSince(readAt))) return end(ending);
+    const isKnown = progress.isComplete && progress.isUpToDate && (progress.unready > 0 || progress.unverified === 0);
+    if (isKnown && reads.every(hasAnsweredSince(readAt))) return end(ending);
 
     const overrunAt = isSingleCheck ? Infinity : readAt + rereadMs;
     const hasOverrun = now >= overrunAt;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { textReport } from '../../src/report/text.ts';
 import { fakeClock } from '../support/fake-clock.mjs';
-import { pod, podStatus } from '../support/objects.mjs';
+import { object, pod, podStatus } from '../support/objects.mjs';
 import { refusal, scriptedTransport, sessionOn, unreachable } from '../support/scripted-transport.mjs';
 
 const podWith = (name, status) => pod(name, { namespace: 'shop', metadata: { uid: name }, status });
@@ -79,6 +79,19 @@ describe('the outcome of a wait', () => {
     const { report, elapsedMs } = await run({}, slowLog(100_000), { mode: 'query' });
     assert.match(report, /No answer came in time for logs/);
     assert.ok(elapsedMs < 10_000);
+  });
+
+  it('is not ready while a verdict still waits for a list of names', async () => {
+    const spec = { tls: [{ secretName: 'absent' }] };
+    const status = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
+    for (const mode of ['wait', 'query']) {
+      const prepare = (script) => {
+        script.put(object('networking.k8s.io/v1', 'Ingress', 'web', { namespace: 'shop', spec, status }));
+        script.fault = ({ verb }) => (verb === 'names' ? 900 : undefined);
+      };
+      const { outcome, ready, elapsedMs } = await run({ targets: ['ingress/web'] }, prepare, { mode });
+      assert.deepEqual([outcome, ready, elapsedMs >= 900], ['ready', 1, true]);
+    }
   });
 
   it('reads a few logs for Pods that fail alike, and each for Pods that only look alike', async () => {

@@ -32,6 +32,7 @@ function setMembership<T>(set: Set<T>, item: T, isMember: boolean): void {
 export class ResourceTable {
   readonly #elapsedMs: () => number;
   readonly #unready = new Set<Row>();
+  readonly #unverified = new Set<Row>();
   readonly #failed = new Set<Row>();
   /** Since when each has been blocked, the longest first. */
   readonly #blocked = new Map<Row, number>();
@@ -57,6 +58,8 @@ export class ResourceTable {
       /** False until the first read is complete. What is judged before that is not history. */
       isLoaded: this.#isLoaded,
       unready: this.#unready.size,
+      /** How many may well be ready, but wait for a related read. */
+      unverified: this.#unverified.size,
       hasFailed: this.#failed.size > 0,
       /** Rises whenever something is not ready, however briefly. */
       drops: this.#drops,
@@ -89,14 +92,20 @@ export class ResourceTable {
     const isUnready = state !== 'ready' && !standing.isProvisional;
     if (isUnready) this.#drops++;
     setMembership(this.#unready, row, isUnready);
+    setMembership(this.#unverified, row, standing.isProvisional === true);
     setMembership(this.#failed, row, state === 'failed');
     if (state !== 'blocked' || standing.isHarmless) this.#blocked.delete(row);
     else if (!this.#blocked.has(row)) this.#blocked.set(row, this.#elapsedMs());
   }
 
+  /** What it shows may stand for now, but no wait can pass on it. */
+  markUnverified(row: Row): void {
+    this.#unverified.add(row);
+  }
+
   withdraw(row: Writable<Row>): void {
     if (!row.resource) return;
-    for (const index of [this.#unready, this.#failed, this.#blocked]) index.delete(row);
+    for (const index of [this.#unready, this.#unverified, this.#failed, this.#blocked]) index.delete(row);
     row.resource = row.seen = undefined;
     this.#size--;
     this.#version++;

@@ -205,8 +205,7 @@ export class TrackedObject implements Work {
       if (verdict.state === 'failed' && isHarmless) verdict = { ...verdict, state: 'progressing' };
     }
     if (verdict.state === 'ready' && related.isPending) {
-      // The wait cannot pass while that read is under way, so what was last shown may stand.
-      if (this.row.resource && related.unread.length === 0) return;
+      if (this.row.resource && related.unread.length === 0) return this.#tracking.table.markUnverified(this.row);
       const checking = causeOf(this.#ref, { type: 'Checking' });
       return this.#show(object, progressing('checking'), [checking], judging, { isProvisional: true });
     }
