@@ -114,16 +114,26 @@ export async function getObject(
   }
 }
 
-/** The names and labels on the first page of a list. */
-export async function listMetadata(client: Requester, scope: Scope, limit = pageSize): Promise<Metadata[]> {
+/** The names and labels on one page of a list, and the token for the next. */
+export async function listMetadataPage(
+  client: Requester,
+  scope: Scope,
+  limit: number,
+  token?: string,
+): Promise<{ names: Metadata[]; next: string }> {
   const headers = { Accept: 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json' };
-  const page = await client.json({ path: pathOf(scope) + queryOf(scope, { limit }), headers, signal: client.signal });
+  const path = pathOf(scope) + queryOf(scope, { limit, continue: token });
+  const page = await client.json({ path, headers, signal: client.signal });
   // Annotations are left behind: a Secret's may hold its values.
-  return items(page.items).map(({ metadata }) => {
+  const names = items(page.items).map(({ metadata }) => {
     const { name, namespace, labels } = record(metadata) as Partial<Metadata>;
     return { name: text(name), namespace, labels };
   });
+  return { names, next: text(record(page.metadata).continue) };
 }
+
+export const listMetadata = async (client: Requester, scope: Scope, limit = pageSize) =>
+  (await listMetadataPage(client, scope, limit)).names;
 
 export interface ContainerRun {
   namespace: string;

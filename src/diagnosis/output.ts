@@ -6,12 +6,9 @@ import { podTemplateOf, type PodContainer } from '../kubernetes/pod.ts';
 import { ifFound } from '../kubernetes/read.ts';
 import { isKind } from '../kubernetes/ref.ts';
 import { referencesOf } from '../readiness/references.ts';
-import { shortened } from '../text/words.ts';
 import type { Details, Evidence } from './cause.ts';
 import { quotingFor } from './logs/quoting.ts';
-import { tellingLines } from './logs/telling-lines.ts';
-
-const longestLogLine = 300;
+import { excerptOf } from './logs/excerpt.ts';
 
 function quotingOf(holder: KubeObject, evidence: Evidence) {
   const spec = podTemplateOf(holder)?.spec ?? (holder as Pod).spec;
@@ -72,15 +69,11 @@ export function quotedLog(
   if (lines.length === 0 && !end?.message) return { container: source };
 
   const quoting = quotingOf(pod, evidence);
-  const cleared = lines.map((line) => quoting.output(line)).filter((line) => line.trim());
   const { logLines } = evidence;
-  const chosen =
-    logLines === undefined
-      ? tellingLines(cleared, end ? 'crashed' : 'stuck')
-      : cleared.slice(Math.max(0, cleared.length - logLines));
+  const chosen = excerptOf(lines, quoting, logLines ?? (end ? 'crashed' : 'stuck'));
   return {
     container: { ...source, pod: log?.pod ?? source.pod },
-    logs: chosen.length > 0 ? chosen.map((line) => shortened(line, longestLogLine)) : undefined,
+    logs: chosen.length > 0 ? chosen : undefined,
     isLogTail: logLines === undefined ? undefined : true,
     unreadSecret: quoting.withheldFor?.name,
   };

@@ -23,6 +23,8 @@ function blankOut(text: string, spans: Span[]): string {
 export class Redactor {
   /** The version last learnt of each holder of values, such as a Secret. */
   readonly sources = new Map<string, string | undefined>();
+  /** How many values it has learnt. */
+  learnt = 0;
   readonly #known = new KnownValues();
   readonly #keysByValue = new Map<string, Set<string>>();
   /** Most waits quote nothing, so values are only taken apart when there is text to redact. */
@@ -38,6 +40,7 @@ export class Redactor {
     if (keys.has(key)) return;
     this.#keysByValue.set(id, keys.add(key));
     this.#unsplit.push([value, key]);
+    this.learnt++;
   }
 
   /** Learns a value that is not from a Secret, such as an environment variable's, as far as it looks like a credential. */

@@ -19,6 +19,8 @@ export interface Quoting {
   message(text: string): string;
   /** For a container's own words: its log, its termination message, what a probe or hook printed. Empty if withheld. */
   output(text: string): string;
+  /** Equal as long as `output` gives the same for the same text. */
+  version: string;
   /** Why `output` gives nothing, if that is to stay so. */
   withheldFor?: UnknownSecret;
 }
@@ -45,7 +47,8 @@ export function quotingFor(
   const secrets = [...secretsGivenTo(spec)].map(([name, { isOptional }]) => {
     return { name, isOptional, read: lookup.get('Secret', metadata.namespace, name) };
   });
-  if (secrets.some(({ read }) => read.is === 'pending')) return { message: nothing, output: nothing };
+  if (secrets.some(({ read }) => read.is === 'pending'))
+    return { message: nothing, output: nothing, version: 'withheld' };
   learnEnvironment(redactor, spec);
 
   let unknown: UnknownSecret | undefined;
@@ -61,10 +64,18 @@ export function quotingFor(
   }
 
   const redact = (text: string) => redactor.redact(text);
-  if (revealSecrets) return { message: redact, output: redact };
-  if (!unknown) return { message: redact, output: mayHoldOthers ? (text) => redactor.redactWarily(text) : redact };
+  if (revealSecrets || !unknown) {
+    const isWary = mayHoldOthers && !revealSecrets;
+    const output = isWary ? (text: string) => redactor.redactWarily(text) : redact;
+    return { message: redact, output, version: `${redactor.learnt} ${isWary}` };
+  }
   // The runtime quotes the program that it could not start, with its variables filled in.
   const expands = containersOf(spec).some(({ command, args }) => /\$\(/.test(JSON.stringify([command, args])));
   const withoutCommand = (text: string) => text.replace(/(exec: |executable file )["`].*/s, `$1${hidden}`);
-  return { message: (text) => redact(expands ? withoutCommand(text) : text), output: nothing, withheldFor: unknown };
+  return {
+    message: (text) => redact(expands ? withoutCommand(text) : text),
+    output: nothing,
+    version: 'withheld',
+    withheldFor: unknown,
+  };
 }

@@ -87,7 +87,7 @@ function endOfBare(text: string, start: number): number {
 
 /** In `cannot get token: connection refused`, the colon assigns nothing. */
 function isProse(name: string, value: string, following: string): boolean {
-  if (value.endsWith(':')) return true;
+  if (/[:[(]$/.test(value)) return true;
   if (!isWord(value)) return false;
   const goesOn = /^ [^\s]/.test(following) && !/^ [\w.-]+[:=]/.test(following);
   return goesOn || kindOfName(name) !== 'password';
