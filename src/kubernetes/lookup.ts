@@ -35,6 +35,8 @@ export interface Lookup {
   get<K extends keyof Api>(kind: K, namespace: string | undefined, name: string): Read<Api[K]>;
   /** Like `get`, for any kind. The namespace is ignored if the kind has none, and so is the uid. */
   object(ref: ObjectRef): Read<KubeObject>;
+  /** Every object of any kind in a namespace. Absent if the cluster has no such kind. */
+  objects(scope: Omit<ObjectRef, 'name'>): Read<KubeObject[]>;
   /** With no selector, every object of the kind. */
   list<K extends keyof Api>(kind: K, namespace: string | undefined, selector?: LabelSelector): Read<Api[K][]>;
   /** What an object owns directly, among the usual built-in kinds and the kinds of its own project. */

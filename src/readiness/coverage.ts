@@ -4,7 +4,7 @@ import { isKind } from '../kubernetes/ref.ts';
 
 /** For each `Kind.group`, the owners whose rules take it into account. A custom resource's status may say anything. */
 const coveringKinds = new Map<string, (keyof Api)[]>([
-  ['Pod', ['ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job']],
+  ['Pod', ['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController', 'Job']],
   ['ReplicaSet.apps', ['Deployment']],
   ['ControllerRevision.apps', ['StatefulSet', 'DaemonSet']],
   ['Job.batch', ['CronJob']],

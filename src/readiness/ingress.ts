@@ -1,7 +1,6 @@
 import type { Api } from '../kubernetes/api.ts';
 import type { FieldPath } from '../kubernetes/field-path.ts';
 import { items, record, text } from '../kubernetes/fields.ts';
-import { assumedType } from '../kubernetes/kinds.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
 import { ifFound } from '../kubernetes/read.ts';
 import { refTo } from '../kubernetes/ref.ts';
@@ -62,12 +61,11 @@ function issuerOf(
   const named = annotations?.['cert-manager.io/cluster-issuer'] ?? annotations?.['cert-manager.io/issuer'];
   if (named !== undefined) return text(named);
   if (annotations?.['kubernetes.io/tls-acme'] === 'true') return '';
-  const type = assumedType({ apiVersion: 'cert-manager.io/v1', kind: 'Certificate' });
-  for (const { name } of ifFound(lookup.names(type, namespace)) ?? []) {
-    const spec = record(ifFound(lookup.object({ group: 'cert-manager.io', kind: type.kind, namespace, name }))?.spec);
-    if (spec.secretName === secret) return text(record(spec.issuerRef).name);
-  }
-  return undefined;
+  const certificates = ifFound(lookup.objects({ group: 'cert-manager.io', kind: 'Certificate', namespace }));
+  const spec = certificates
+    ?.map((certificate) => record(certificate.spec))
+    .find(({ secretName }) => secretName === secret);
+  return spec && text(record(spec.issuerRef).name);
 }
 
 function missingCertificates(ingress: Ingress, lookup: Lookup): { awaited: Finding[]; notes: string[] } {

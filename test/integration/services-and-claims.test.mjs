@@ -86,6 +86,27 @@ describe('Services, Ingresses and claims', () => {
     assert.equal((await s.run('status ing/public')).code, 0);
   });
 
+  it('notes the missing TLS Secret of an Ingress, and waits for it once a Certificate is to make it', async () => {
+    const spec = {
+      tls: [{ secretName: 'shop-tls' }],
+      defaultBackend: { service: { name: 'web', port: { number: 80 } } },
+    };
+    const status = { loadBalancer: { ingress: [{ hostname: 'lb.example.com' }] } };
+    await s.createMany([service('web', {}), object('networking.k8s.io/v1', 'Ingress', 'public', { spec, status })]);
+    assert.match((await s.run('ing/public')).stdout, /1 of 1 ready.*"shop-tls" does not exist/s);
+    await s.api.defineKind({ group: 'cert-manager.io', kind: 'Certificate' });
+    await s.create(
+      object('cert-manager.io/v1', 'Certificate', 'shop', {
+        spec: { secretName: 'shop-tls', issuerRef: { name: 'acme' } },
+      }),
+    );
+    const waiting = s.run('ing/public');
+    await waiting.shows(/"shop-tls" has not been made yet by issuer "acme"/);
+    await s.create(object('v1', 'Secret', 'shop-tls'));
+    assert.equal((await waiting).code, 0);
+    await s.api.remove(object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'certificates.cert-manager.io'));
+  });
+
   it('notes a claim that waits for a consumer that does not exist, unless it is named alone or has one', async () => {
     const storageClassName = uniqueName('lazy');
     await s.api.create(

@@ -16,12 +16,11 @@ function lookupIn(objects, denied) {
     );
   return {
     get,
-    object: ({ kind, name }) => get(kind, undefined, name),
+    objects: ({ kind }) => read(kind, found),
     list: (kind, _, selector) =>
       read(kind, (all) =>
         found(all.filter(({ metadata }) => matchesLabels(requirementsOf(selector), metadata.labels))),
       ),
-    names: (type) => read(type.kind ?? type, (all) => found(all.map(({ metadata }) => metadata))),
     events: (object) => events(object, () => true),
     warnings: (object) => events(object, ({ type }) => type === 'Warning'),
   };

@@ -1,4 +1,4 @@
-import { fieldName } from '../../kubernetes/field-path.ts';
+import { fieldName, type FieldPath } from '../../kubernetes/field-path.ts';
 import type { Difference, GoalFinding } from '../../readiness/finding.ts';
 import { firstFew, plural, shortened } from '../../text/words.ts';
 import type { Wordings } from './findings.ts';
@@ -21,7 +21,18 @@ function excerpts(values: (string | undefined)[]): (string | undefined)[] {
   });
 }
 
-export function differenceText({ path, isSecret, ...values }: Difference): string {
+/** The end of a path, from the last key that says something by itself: `image`, `secretRef.name`, `env[MODE].value`. */
+const shortName = (path: FieldPath) =>
+  fieldName(
+    path.slice(
+      Math.max(
+        0,
+        path.findLastIndex((step) => typeof step === 'string' && !/^(?:name|key|value|path|port|type)$/.test(step)),
+      ),
+    ),
+  );
+
+function differenceText({ path, isSecret, ...values }: Difference): string {
   if (isSecret) return `${fieldName(path)} differs`;
   const [declared, live] = excerpts([values.declared, values.live]);
   const inFile = `${fieldName(path)} is ${declared === undefined ? '' : `${declared} `}in the file`;
@@ -42,9 +53,7 @@ export const goalWords: Wordings<GoalFinding> = {
   NotApplied({ differences }) {
     const shown = differences.slice(0, mostDifferences).map(differenceText);
     const rest = differences.length - shown.length;
-    const names = differences.map(({ path }) =>
-      fieldName(path.slice(path.findLastIndex((step) => typeof step === 'string'))),
-    );
+    const names = differences.map(({ path }) => shortName(path));
     return {
       title: `Not applied: ${firstFew([...new Set(names)])}`,
       message: `the file is not applied: ${[...shown, ...(rest > 0 ? [`and ${plural(rest, 'more field')}`] : [])].join('; ')}`,

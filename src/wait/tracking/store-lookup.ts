@@ -44,10 +44,21 @@ export class StoreLookup implements Lookup {
     return this.ofType(wellKnownType(kind), namespace, name) as Read<Api[K]>;
   }
 
-  object({ group, kind, namespace, name }: ObjectRef): Read<KubeObject> {
+  object(ref: ObjectRef): Read<KubeObject> {
+    const type = this.#typeOf(ref);
+    return type.is === 'found' ? this.ofType(type.value, ref.namespace, ref.name) : type;
+  }
+
+  objects(scope: Omit<ObjectRef, 'name'>): Read<KubeObject[]> {
+    const { namespace = '' } = scope;
+    const type = this.#typeOf(scope);
+    return type.is === 'found' ? this.#indexed({ type: type.value, namespace }, 'namespace', namespace) : type;
+  }
+
+  #typeOf({ group, kind }: Pick<ObjectRef, 'group' | 'kind'>): Read<ResourceType> {
     // With no version, a kind is found at the one that the server prefers.
     const mapping = this.#store.mapping({ kind, apiVersion: `${group}/` }, this.#need, this.#reader);
-    if (mapping.is === 'type') return this.ofType(mapping.type, namespace, name);
+    if (mapping.is === 'type') return found(mapping.type);
     if (mapping.is === 'pending') return this.#counted(pending);
     if (mapping.is === 'unanswered') return this.#unanswered(mapping.why);
     if (this.#store.source === 'dump') return this.#counted(unreadable(`The dump holds no objects of kind ${kind}`));
