@@ -49,12 +49,12 @@ export function groupVersionPath(apiVersion: string): string {
   return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion.split('/').map(segment).join('/')}`;
 }
 
-function pathOf({ type, namespace }: Scope, ...rest: string[]): string {
+export function pathOf({ type, namespace }: Scope, ...rest: string[]): string {
   const segments = [...(type.namespaced && namespace ? ['namespaces', namespace] : []), type.plural, ...rest];
   return `${groupVersionPath(type.apiVersion)}/${segments.map(segment).join('/')}`;
 }
 
-function queryOf({ labels, fields }: Scope, more: Record<string, string | number | boolean | undefined>): string {
+export function queryOf({ labels, fields }: Scope, more: Record<string, string | number | boolean | undefined>): string {
   const all = Object.entries({ labelSelector: labels, fieldSelector: fields, ...more });
   return `?${new URLSearchParams(all.flatMap(([key, value]): [string, string][] => (value ? [[key, String(value)]] : []))).toString()}`;
 }

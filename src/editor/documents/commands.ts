@@ -16,6 +16,7 @@ export function registerDocuments(waits: Waits): Disposable[] {
   return [
     shelf,
     onRow('showLogs', async (target) => (await import('./logs.ts')).showLogs(target)),
+    onRow('followLogs', async (target) => (await import('./follow.ts')).followLogsInTerminal(target)),
     onRow('showChanges', async (target) => (await import('./changes.ts')).showChanges(target)),
     onRow('showYaml', async (target) => (await import('./yaml.ts')).showYaml(target)),
   ];

@@ -16,8 +16,8 @@ export async function startLogServer({ api, serving }, nodeName = uniqueName('lo
     const query = Object.fromEntries(searchParams);
     const read = { namespace, pod, container, previous: query.previous === 'true', query };
     reads.push(read);
-    const text = logs.get(keyOf(read));
-    if (text !== undefined) return response.end(excerpt(text, query));
+    const log = logs.get(keyOf(read));
+    if (log) return response.end(excerpt(log, query));
     const refusal = read.previous
       ? `previous terminated container "${container}" in pod "${pod}" not found`
       : `container "${container}" in pod "${pod}" is waiting to start: ContainerCreating`;
@@ -31,7 +31,10 @@ export async function startLogServer({ api, serving }, nodeName = uniqueName('lo
     node,
     reads,
     setLog({ metadata, spec }, text, { container = spec.containers[0].name, previous = false } = {}) {
-      logs.set(keyOf({ namespace: metadata.namespace, pod: metadata.name, container, previous }), text);
+      const run = { namespace: metadata.namespace, pod: metadata.name, container };
+      // A text counts as written when it is first set, and keeps that time once its run is the previous one.
+      const current = logs.get(keyOf({ ...run, previous: false }));
+      logs.set(keyOf({ ...run, previous }), current?.text === text ? current : { text, at: new Date().toISOString() });
     },
     async stop() {
       await close();
@@ -41,8 +44,8 @@ export async function startLogServer({ api, serving }, nodeName = uniqueName('lo
   };
 }
 
-function excerpt(text, { tailLines, limitBytes }) {
-  const lines = text.split(/(?<=\n)/);
+function excerpt({ text, at }, { tailLines, limitBytes, timestamps }) {
+  const lines = text.split(/(?<=\n)/).map((line) => (line && timestamps === 'true' ? `${at} ${line}` : line));
   const tail = lines.slice(Math.max(0, lines.length - (tailLines ?? Infinity)));
   return Buffer.from(tail.join('')).subarray(0, Number(limitBytes ?? Infinity));
 }
