@@ -21,11 +21,13 @@ const hook = migration(
   { annotations: { 'helm.sh/hook': 'pre-upgrade', 'helm.sh/hook-delete-policy': '{{ .Values.hook }}' } },
   { exitCode: 7, log: 'ERROR: relation "orders" is locked' },
 );
+hook.spec.template.spec.restartPolicy = '{{ .Values.restart }}';
+const hookText = JSON.stringify(hook).replace('"backoffLimit":0', '"backoffLimit": {{ .Values.retries }}');
 const files = {
   'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-  'chart/values.yaml': 'tag: "1"\n',
+  'chart/values.yaml': 'tag: "1"\nrestart: Never\nretries: 0\n',
   'chart/templates/web.yaml': JSON.stringify(web('app:{{ .Values.tag }}')),
-  'chart/templates/hook.yaml': `{{ if .Values.hook }}\n${JSON.stringify(hook)}\n{{ end }}`,
+  'chart/templates/hook.yaml': `{{ if .Values.hook }}\n${hookText}\n{{ end }}`,
 };
 // It stands in for the seconds for which a new container must have run.
 const briefly = ['--stable-for=100ms'];
@@ -45,7 +47,7 @@ for (const program of ['helm', 'helm3']) {
         const { stdout } = await run(helm, ['history', 'shop', '-o', 'json'], { env: { KUBECONFIG: s.kubeconfig } });
         return JSON.parse(stdout).map(({ status }) => status);
       };
-      return { around, image, history };
+      return { s, around, image, history };
     }
 
     test('passes on the new revision of a good upgrade, with only the result on standard output', async () => {
@@ -75,8 +77,11 @@ for (const program of ['helm', 'helm3']) {
     });
 
     test('keeps the log of a failed hook that Helm deletes', async () => {
-      const { around } = await installed();
-      const { code, stdout } = await around('upgrade shop chart --set hook=hook-failed');
+      const { s, around } = await installed();
+      const waiting = around('upgrade shop chart --set hook=hook-failed,restart=OnFailure,retries=6');
+      await waiting.shows(/is locked/);
+      await s.cluster.kubectl('patch', 'job/migrate', '-n', s.namespace, '-p', '{"spec":{"activeDeadlineSeconds":1}}');
+      const { code, stdout } = await waiting;
       assert.equal(code, 3);
       assert.match(stdout, /job\/migrate.*code 7.*relation "orders" is locked/);
     });
