@@ -15,15 +15,19 @@ const isSameContainer = (a: Cause, b: Cause) =>
 function keepSpecific(cause: Cause, earlier: readonly Cause[]): Cause {
   const { fact } = cause;
   const equal = earlier.filter((other) => !other.past && causeId(other) === causeId(cause));
-  if (fact.type === 'PullFailed' && !fact.quote)
-    return { ...cause, fact: { ...fact, quote: equal.map(quoteOf).find(Boolean) ?? '' } };
+  const kept = { ...cause };
+  if ((fact.type === 'PullFailed' || fact.type === 'PostStartFailed') && !fact.quote) {
+    kept.fact = { ...fact, quote: equal.map(quoteOf).find(Boolean) ?? '' };
+  }
   if (fact.type === 'Exited' && mayBeKill(fact.code)) {
     const kill = earlier.find((other) => hasType(other, 'PostStartFailed') && isSameContainer(cause, other));
-    if (kill?.fact.type === 'PostStartFailed')
+    if (kill?.fact.type === 'PostStartFailed') {
       return { ...cause, fields: kill.fields, fact: { ...kill.fact, restarts: fact.restarts } };
+    }
   }
-  const quoting = cause.container && !cause.logs && !cause.past ? equal.find(({ logs }) => logs) : undefined;
-  return quoting ? { ...cause, logs: quoting.logs, isLogTail: quoting.isLogTail } : cause;
+  const mayKeepLog = cause.container && !cause.logs && !cause.past;
+  const quoting = mayKeepLog ? equal.find(({ logs }) => logs) : undefined;
+  return quoting ? { ...kept, logs: quoting.logs, isLogTail: quoting.isLogTail } : kept;
 }
 
 /** An operator that retries replaces its error with "reconciling" each time, and a deadline may fall just then. */

@@ -34,14 +34,13 @@ export function redacted(cause: Cause, redactor: Redactor): Cause {
 function meetsUnread(lookup: Lookup, ask: (lookup: Lookup) => unknown): boolean {
   let hasUnread = false;
   const watched = new Proxy(lookup, {
-    get(_, method: keyof Lookup) {
-      if (typeof lookup[method] !== 'function') return lookup[method];
-      return (...query: unknown[]) => {
-        const read = Reflect.apply(lookup[method] as () => unknown, lookup, query) as Read<unknown>;
+    get:
+      (_, method: keyof Lookup) =>
+      (...query: unknown[]) => {
+        const read = (lookup as unknown as Record<string, (...query: unknown[]) => Read<unknown>>)[method]!(...query);
         hasUnread ||= read.is === 'unreadable' || read.is === 'pending';
         return read;
-      };
-    },
+      },
   });
   ask(watched);
   return hasUnread;

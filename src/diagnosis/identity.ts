@@ -27,7 +27,8 @@ function factKey({ fact, paths }: Cause, withQuote: boolean): string {
 }
 
 /** The kubelet words these anew at each try, or not at all. */
-const hasPassingQuote = ({ fact }: Cause) => fact.type === 'PullFailed' || 'probe' in fact;
+const hasPassingQuote = ({ fact }: Cause) =>
+  fact.type === 'PullFailed' || fact.type === 'PostStartFailed' || 'probe' in fact;
 
 const ids = new WeakMap<Cause, string>();
 

@@ -10,7 +10,7 @@ type Values = Map<string, string>;
 function leaves(value: unknown, path: string, into: Values = new Map()): Values {
   if (Array.isArray(value) && !value.some(isRecord)) into.set(path, texts(value).join(' '));
   else if (Array.isArray(value)) {
-    for (const [index, { name, ...rest }] of items(value).entries()) {
+    for (const [index, { name, ...rest }] of (value as unknown[]).map(record).entries()) {
       leaves(Object.keys(rest).length > 0 ? rest : name, `${path}[${text(rest.mountPath ?? name) || index}]`, into);
     }
   } else if (isRecord(value)) {

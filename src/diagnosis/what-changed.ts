@@ -17,15 +17,12 @@ import { templateChanges } from './template-changes.ts';
 /** A rollout that ended longer ago than this has worked, and is not to blame. */
 const suspectForMs = 30 * 60_000;
 
-const mayBeCredential = /pass|pwd|secret|token|key|credential|auth|dsn|salt|private|signature|cookie|header/i;
-
 function redacted(change: TemplateChange, workload: KubeObject, evidence: Evidence): TemplateChange {
   if (change.how === 'renamed') return change;
-  const isCredential = /^env |httpHeaders/.test(change.field) && mayBeCredential.test(change.field);
+  const name = /^env (.*)|httpHeaders\[(.*)\]/.exec(change.field)?.slice(1).find(Boolean) ?? '';
   const clear = (value: string | undefined) => {
     if (!value || /^(secret|configMap)KeyRef /.test(value)) return value;
-    if (isCredential && !evidence.revealSecrets) return hidden;
-    return evidence.redactor.redact(kubeletWords(value, workload, evidence)) || hidden;
+    return kubeletWords(evidence.redactor.redactValue(name, value), workload, evidence) || hidden;
   };
   return { ...change, from: clear(change.from), to: clear(change.to) };
 }
