@@ -33,12 +33,21 @@ function row({ name, isPart, isUnready, result, totals, cause, spans }) {
   );
 }
 
-const kindNames = { pull: 'image pull', init: 'init container', start: 'start until ready', run: 'running' };
+/** In the order in which they happen. Any other kind is a state, and goes by its own name. */
+const phaseNames = {
+  scheduling: 'scheduling',
+  pull: 'image pull',
+  init: 'init container',
+  restarts: 'restarts',
+  start: 'start until ready',
+  run: 'running',
+};
 
 function legend(charts) {
   const kinds = new Set(charts.flatMap(({ bars }) => bars.flatMap(({ spans }) => spans.map(({ kind }) => kind))));
-  const key = (kind) => element('li', {}, element('span', { className: `key ${kind}` }), kindNames[kind] ?? kind);
-  return element('ul', { className: 'legend', ariaHidden: 'true' }, ...[...kinds].map(key));
+  const key = (kind) => element('li', {}, element('span', { className: `key ${kind}` }), phaseNames[kind] ?? kind);
+  const ordered = [...new Set([...Object.keys(phaseNames), ...kinds])].filter((kind) => kinds.has(kind));
+  return element('ul', { className: 'legend', ariaHidden: 'true' }, ...ordered.map(key));
 }
 
 function table({ ticks, bars }) {

@@ -14,7 +14,7 @@ export interface Span {
   kind: Stretch['kind'];
   from: number;
   to: number;
-  /** `image pull 12s` */
+  /** `image pull (12s)` */
   label: string;
   tooltip: string;
 }
@@ -52,6 +52,8 @@ const mostBars = 200;
 const mostPods = 5;
 /** Beyond this many resources, Pods get no bars of their own. */
 const mostDetailed = 20;
+/** The cluster's times are whole seconds. */
+const shortestTotalMs = 1000;
 const mostTicks = 6;
 const tickSteps = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600].map((s) => s * 1000);
 
@@ -98,13 +100,14 @@ function chartOf(
   const width = Math.max(1000, ...courses.map((course) => course.to - originOf(course)));
   const drawn = (course: Course, origin: number) => ({
     totals: totalsOf(course)
-      .map(([label, ms]) => `${label} ${duration(ms)}`)
+      .filter(([, ms]) => ms >= shortestTotalMs)
+      .map(([label, ms]) => `${label} (${duration(ms)})`)
       .join(' · '),
     spans: course.stretches.map(({ kind, label, detail = label, from, to }) => ({
       kind,
       from: (from - origin) / width,
       to: (to - origin) / width,
-      label: `${label} ${duration(to - from)}`,
+      label: `${label} (${duration(to - from)})`,
       tooltip: `${duration(to - from)}: ${detail}`,
     })),
   });

@@ -1,8 +1,10 @@
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dump } from 'js-yaml';
 import { openWorkbench } from '../editor/support/workbench.mjs';
 import { reference } from '../sandbox/api.mjs';
+import { projectRoot } from '../sandbox/editor.mjs';
 import { startProxy } from '../sandbox/proxy.mjs';
 import { until } from '../sandbox/until.mjs';
 import { folderWith } from '../support/files.mjs';
@@ -53,7 +55,43 @@ async function benchPickers(ui) {
   await ui.page.locator('.quick-input-list .focused', { hasText: /^pods/ }).waitFor();
   const names = await timeUntil(ui.choice('Several by name'), () => keyboard.press('Enter'));
   await keyboard.press('Escape');
-  return [row('kind picker, with every kind', kinds), row('name picker, 5,000 names', names)];
+  // The last name in the cluster's order.
+  await timeUntil(ui.choice('apiservices'), open);
+  await keyboard.type('pods');
+  const all = await timeUntil(ui.choice('pod-999'), async () => {
+    await keyboard.press('Enter');
+    await ui.asks('Pick a name');
+    await keyboard.insertText('pod-99');
+  });
+  const key = await timeUntil(ui.choice('pod-989'), () => keyboard.press('Backspace').then(() => keyboard.type('8')));
+  await keyboard.press('Escape');
+  return [
+    row('kind picker, with every kind', kinds),
+    row('name picker, 5,000 names: usable', names),
+    row('name picker, 5,000 names: all there', all),
+    row('name picker, 5,000 names: two keys', key),
+  ];
+}
+
+async function benchLargeWait(ui, namespace) {
+  const blocks = [];
+  while (blocks.length < 3) {
+    await ui.reset();
+    await ui.host(inHost.watchEventLoop);
+    await ui.start({ namespace, targets: [{ kind: 'pods', selector: 'app=load' }] });
+    await ui.status(/Ready after/).waitFor();
+    blocks.push(await ui.host(inHost.longestBlock));
+  }
+  await ui.reset();
+  return row('wait on 5,000 Pods: longest event-loop block', median(blocks));
+}
+
+/** The extension, but activated by nothing except the benchmark, which times that. */
+function dormantExtension() {
+  const manifest = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
+  const folder = folderWith({ 'package.json': JSON.stringify({ ...manifest, activationEvents: [] }) });
+  for (const part of ['dist', 'media']) cpSync(join(projectRoot, part), join(folder, part), { recursive: true });
+  return folder;
 }
 
 /** Makes Pods unready and ready again at a steady pace. The function that it returns leaves them all ready. */
@@ -118,7 +156,7 @@ async function benchMonitor(ui, { api }, namespace, minutes) {
   const cancel = await timeUntil(ui.row(/Cancelled/), () => ui.page.mouse.click(button.x + 8, button.y + 8));
   const rate = await stop();
   await api.remove(marker, { force: true });
-  const bar = ui.page.frameLocator('iframe.webview').frameLocator('#active-frame').getByRole('heading');
+  const bar = ui.page.frameLocator('iframe.webview').frameLocator('#active-frame').getByRole('heading', { level: 1 });
   const timeline = await timeUntil(bar, () => ui.run('kubeready.showTimeline'));
   return [
     row('monitor of 5,000 Pods: changes made', rate, 'a second'),
@@ -136,7 +174,7 @@ async function benchMonitor(ui, { api }, namespace, minutes) {
 export async function benchEditor(cluster, { namespace, singlePod, minutes }) {
   const folder = folderWith({ 'long.yaml': longManifest() });
   const proxy = await startProxy(cluster);
-  const ui = await openWorkbench({ folder, env: { ...cluster.env, KUBECONFIG: proxy.kubeconfig } });
+  const ui = await openWorkbench({ folder, extensionPaths: [dormantExtension()], env: { ...cluster.env, KUBECONFIG: proxy.kubeconfig } });
   try {
     const rows = await benchActivation(ui, proxy);
     await ui.set('kubeready.kubeconfig', cluster.writeKubeconfig({ namespace }));
@@ -145,7 +183,8 @@ export async function benchEditor(cluster, { namespace, singlePod, minutes }) {
     rows.push(row('1 ready Pod, first wait', first), row('1 ready Pod, second wait onward', median(later)));
     rows.push(row('CodeLens on 20,000 lines', median(await ui.host(inHost.timeLenses, join(folder, 'long.yaml'), 5))));
     await ui.reset();
-    rows.push(...(await benchPickers(ui)), ...(await benchMonitor(ui, cluster, namespace, minutes)));
+    rows.push(...(await benchPickers(ui)), await benchLargeWait(ui, namespace));
+    rows.push(...(await benchMonitor(ui, cluster, namespace, minutes)));
     return rows;
   } finally {
     await Promise.all([ui.stop(), proxy.stop()]);

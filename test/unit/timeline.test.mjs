@@ -61,13 +61,13 @@ describe('a timeline', () => {
     );
     assert.equal(answer, 'deployment/web took longest: ready after 1m. The largest part is 30s: init: migrate.');
     assert.deepEqual(labels(charts[0].bars[0]), [
-      'scheduling 3s',
-      'image pull 12s',
-      'init: migrate 30s',
-      'image pull 2s',
-      'init: warm 3s',
-      'image pull 2s',
-      'start until ready 8s',
+      'scheduling (3s)',
+      'image pull (12s)',
+      'init: migrate (30s)',
+      'image pull (2s)',
+      'init: warm (3s)',
+      'image pull (2s)',
+      'start until ready (8s)',
     ]);
     assert.equal(charts[0].bars[0].spans.at(-1).to, 1);
   });
@@ -84,7 +84,7 @@ describe('a timeline', () => {
       bars.map(({ name, spans }) => `${name} ${spans[0].from}`),
       ['deployment/web 0', 'pod/a 0', 'pod/b 0.5'],
     );
-    assert.equal(bars[0].totals, 'start until ready 12s · image pull 8s');
+    assert.equal(bars[0].totals, 'start until ready (12s) · image pull (8s)');
   });
 
   it("does not let last week's rollout squeeze today's", () => {
@@ -99,15 +99,15 @@ describe('a timeline', () => {
 
   it('takes neither a restart for an image pull, nor a day of good running for a start', () => {
     const barOf = (times) => labels(timelineAt(100_000, workloadOf('web', podOf('a', times))).charts[0].bars[0]);
-    assert.deepEqual(barOf({ started: 18, ready: 19, restartCount: 2 }), ['2 restarts 18s', 'start until ready 1s']);
-    assert.deepEqual(barOf({ started: 86400, ready: 86405, restartCount: 1 }), ['start until ready 5s']);
-    assert.deepEqual(barOf({ started: 2, ready: 86400 }), ['image pull 2s']);
+    assert.deepEqual(barOf({ started: 18, ready: 19, restartCount: 2 }), ['2 restarts (18s)', 'start until ready (1s)']);
+    assert.deepEqual(barOf({ started: 86400, ready: 86405, restartCount: 1 }), ['start until ready (5s)']);
+    assert.deepEqual(barOf({ started: 2, ready: 86400 }), ['image pull (2s)']);
   });
 
   it('labels a blocked stretch with its cause, also once it is over', async () => {
     const [bar] = (await recorded('configmap-arrives-late')).charts[0].bars;
     assert.match(bar.result, /^ready after/);
-    assert.match(bar.spans.find(({ kind }) => kind === 'blocked').label, /^ConfigMap not found: \S+ \d/);
+    assert.match(bar.spans.find(({ kind }) => kind === 'blocked').label, /^ConfigMap not found: \S+ \(\d/);
   });
 
   it('keeps what is not ready when there are too many for a bar each', () => {

@@ -48,7 +48,8 @@ export class Draft {
 
   /** Calls `onFound` with all that have arrived so far. */
   async names(type: ResourceType, namespace: string | undefined, onFound: (all: Metadata[]) => void): Promise<void> {
-    onFound(await listNames(this.access(), type, namespace, this.read));
+    let all: Metadata[] = [];
+    await listNames(this.access(), type, namespace, this.read, (page) => onFound((all = [...all, ...page])));
   }
 
   /** `base`, with the options that the user has changed. */

@@ -28,9 +28,12 @@ export async function pickNames(draft: Draft, type: ResourceType): Promise<Answe
   const targetOf = (object: Metadata): TargetDefinition =>
     placeOf(object) ? { kind, name: object.name, namespace: object.namespace } : `${kind}/${object.name}`;
   let objects: Metadata[] = [];
+  let loading: Promise<void> | undefined;
   const nameRows: Choice<Step>[] = [];
 
   async function pickSeveral(): Promise<Answer> {
+    // What went wrong with a later page leaves the names that did arrive.
+    await loading?.catch(() => {});
     const items = objects.map((object) => ({ label: inert(object.name), description: inert(placeOf(object)), object }));
     const options = { title: draft.title, placeHolder: 'Pick the names', canPickMany: true } as const;
     const picked = await window.showQuickPick(items, options);
@@ -77,7 +80,7 @@ export async function pickNames(draft: Draft, type: ResourceType): Promise<Answe
     title: `${draft.title}: ${type.kind}`,
     placeholder: 'Pick a name, or type a name or a label selector',
     choices: [choice('layers', `All ${type.plural}`, namespace ? `in ${namespace}` : '', draft.startOn(kind))],
-    more: (show) => draft.names(type, namespace, (found) => show(rowsOf(found))),
+    more: (show) => (loading = draft.names(type, namespace, (found) => show(rowsOf(found)))),
     typed,
     back: () => 'back',
   });

@@ -27,6 +27,8 @@ export interface Caller extends Pick<StartOptions, 'signal' | 'onUpdate' | 'mayR
 }
 
 const mostEnded = 20;
+/** Someone is watching, so a read of a re-query gets less time than that of a wait. */
+const requeryMs = 8_000;
 
 export const doTheSame = (a: Wait, b: Wait) => keyOf(a.repeat) === keyOf(b.repeat);
 
@@ -123,7 +125,7 @@ export class Waits {
   }
 
   async #queryEnded(wait: Wait): Promise<Snapshot> {
-    const query = await this.#open({ ...wait.repeat, mode: 'query' }, this.readOptions);
+    const query = await this.#open({ ...wait.repeat, mode: 'query' }, { requestTimeoutMs: requeryMs });
     const answer = await lastSnapshot(query);
     if (answer.error && wait.snapshot.loaded) return leftStale(wait.snapshot, answer.error.message);
     wait.plan = query.plan;
