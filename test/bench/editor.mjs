@@ -174,7 +174,11 @@ async function benchMonitor(ui, { api }, namespace, minutes) {
 export async function benchEditor(cluster, { namespace, singlePod, minutes }) {
   const folder = folderWith({ 'long.yaml': longManifest() });
   const proxy = await startProxy(cluster);
-  const ui = await openWorkbench({ folder, extensionPaths: [dormantExtension()], env: { ...cluster.env, KUBECONFIG: proxy.kubeconfig } });
+  const ui = await openWorkbench({
+    folder,
+    extensionPaths: [dormantExtension()],
+    env: { ...cluster.env, KUBECONFIG: proxy.kubeconfig },
+  });
   try {
     const rows = await benchActivation(ui, proxy);
     await ui.set('kubeready.kubeconfig', cluster.writeKubeconfig({ namespace }));

@@ -99,7 +99,10 @@ describe('a timeline', () => {
 
   it('takes neither a restart for an image pull, nor a day of good running for a start', () => {
     const barOf = (times) => labels(timelineAt(100_000, workloadOf('web', podOf('a', times))).charts[0].bars[0]);
-    assert.deepEqual(barOf({ started: 18, ready: 19, restartCount: 2 }), ['2 restarts (18s)', 'start until ready (1s)']);
+    assert.deepEqual(barOf({ started: 18, ready: 19, restartCount: 2 }), [
+      '2 restarts (18s)',
+      'start until ready (1s)',
+    ]);
     assert.deepEqual(barOf({ started: 86400, ready: 86405, restartCount: 1 }), ['start until ready (5s)']);
     assert.deepEqual(barOf({ started: 2, ready: 86400 }), ['image pull (2s)']);
   });

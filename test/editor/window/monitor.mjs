@@ -68,7 +68,9 @@ export default (s) => {
     const timeline = ui.page.frameLocator('iframe.webview').frameLocator('#active-frame');
     await timeline.getByText(/deployment\/api is blocked after/).waitFor();
     await timeline.locator('.span.blocked', { hasText: 'settings' }).waitFor();
-    const phases = timeline.locator('tr.whole').getByRole('img', { name: /image pull \(\ds\), then init: migrate \(\ds\)/ });
+    const phases = timeline
+      .locator('tr.whole')
+      .getByRole('img', { name: /image pull \(\ds\), then init: migrate \(\ds\)/ });
     await phases.waitFor();
     await s.create(object('v1', 'ConfigMap', 'settings'));
     await timeline.getByRole('heading', { name: /^Ready after/ }).waitFor();
