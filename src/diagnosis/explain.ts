@@ -23,10 +23,15 @@ export interface Explanation {
 
 const longestQuote = 700;
 
+/** The API server repeats a whole refused value, such as a Pod template, before it says what is wrong with it. */
+const withoutEcho = (text: string) => text.replace(/(Invalid value: )[\w.&]*[{[].{80,}?[}\]]: (?=[a-z`])/gs, '$1…: ');
+
 /** The cause with no credential in its quotes, and none of them too long to read. */
 export function redacted(cause: Cause, redactor: Redactor): Cause {
   // Every fact keeps its free text where a finding does.
-  const fact = redactFinding(cause.fact as Finding, (text) => shortened(redactor.redact(text).trim(), longestQuote));
+  const fact = redactFinding(cause.fact as Finding, (text) =>
+    shortened(withoutEcho(redactor.redact(text)).trim(), longestQuote),
+  );
   return { ...cause, fact, ...(cause.behind && { behind: redacted(cause.behind, redactor) }) };
 }
 

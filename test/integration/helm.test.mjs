@@ -7,11 +7,13 @@ import { statesOf } from '../support/scene.mjs';
 import { exits, sideBySide } from './connection/rig.mjs';
 
 const when = (value, resource) => `{{ if .Values.${value} }}\n${JSON.stringify(resource)}\n{{ end }}`;
+const jobSpec = { restartPolicy: 'Never', containers: [{ name: 'app', image: '{{ .Values.image }}' }] };
 const chart = folderWith({
   'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
   'templates/a.yaml': JSON.stringify(object('v1', 'ConfigMap', '{{ .Values.name }}')),
   'templates/hook.yaml': when('hook', job('migrate', { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } } })),
   'templates/pod.yaml': when('pod', pod('web')),
+  'templates/job.yaml': when('image', job('once', { spec: { template: { spec: jobSpec } } })),
   'templates/secret.yaml': when('phrase', secret('keys', { phrase: '{{ .Values.phrase }}' })),
   'templates/refused.yaml': when('refused', pod('refused', { spec: { restartPolicy: '{{ .Values.phrase }}' } })),
 });
@@ -84,6 +86,12 @@ for (const program of ['helm', 'helm3']) {
       assert.equal(await upgrade(rig, 'name=first,phrase=Quartz7Lantern,refused=true'), false);
       const { stdout, stderr } = await exits(rig.run('status --helm-release shop'), 3, /restartPolicy/);
       assert.doesNotMatch(stdout + stderr, /Quartz7Lantern/);
+    });
+
+    test('says why the server refused a change, after the long value that it repeats', async (rig) => {
+      assert.ok(await upgrade(rig, 'name=first,image=one'));
+      assert.equal(await upgrade(rig, 'name=first,image=two'), false);
+      await exits(rig.run('status --helm-release shop'), 3, /spec.template: Invalid value: …: field is immutable/);
     });
 
     test('is followed to the end of its resources by a wait for deletion', async (rig) => {
