@@ -34,6 +34,10 @@ export function touchedBetween(before: Snapshot | undefined, { resources }: Snap
   return [...changes, ...[...earlier.values()].map((resource) => ({ before: resource }))];
 }
 
+/** What a set lacks, and a Helm release, have a row only for as long as they hold the wait. */
+const isStandIn = ({ lacking, ref }: Resource) =>
+  Boolean(lacking) || (ref.group === 'helm.sh' && ref.kind === 'Release');
+
 const isNoticeable = ({ before, after }: ResourceChange) => !before || !after || gist(before) !== gist(after);
 
 /** One resource on one line, with the main one of the causes that are new, or else of all. */
@@ -58,7 +62,7 @@ export function changeLines(before: Snapshot | undefined, after: Snapshot, most 
   const changes = touchedBetween(before, after)
     .filter(isNoticeable)
     .filter((change) => before?.loaded || change.after?.state !== 'ready');
-  const shown = changes.filter((change) => change.after ?? !change.before?.lacking);
+  const shown = changes.filter((change) => change.after ?? !isStandIn(change.before!));
   for (const change of shown.slice(0, most)) {
     lines.push(
       change.after

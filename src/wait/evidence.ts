@@ -4,6 +4,7 @@ import { record } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { refKey, refTo } from '../kubernetes/ref.ts';
 import type { Snapshot } from './snapshot.ts';
+import type { Row } from './tracking/resource-table.ts';
 import { shownObject } from './tracking/shown-object.ts';
 import type { Tracker } from './tracking/tracker.ts';
 
@@ -20,8 +21,8 @@ export interface SavedEvidence {
 
 const format = 1;
 
-export function savedEvidence(snapshot: Snapshot, { rows, redactor }: Tracker): SavedEvidence {
-  const unready = rows.filter(({ resource }) => resource && resource.state !== 'ready');
+export function savedEvidence(snapshot: Snapshot, { rows, redactor }: Tracker, earlier: Row[]): SavedEvidence {
+  const unready = [...earlier, ...rows].filter(({ resource }) => resource && resource.state !== 'ready');
   const objects = new Map(
     unready.flatMap(({ seen }) => [...(seen?.objects ?? [])]).map((object) => [refKey(refTo(object)), object]),
   );

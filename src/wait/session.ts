@@ -5,6 +5,7 @@ import { defaultRequestTimeoutMs, type Transport } from '../cluster/transport.ts
 import type { Plan } from '../definition/plan.ts';
 import { messageOf } from '../text/words.ts';
 import { clusterError, errorOf, lostAs, lostConnection, thrownError, waitError } from './connection-state.ts';
+import { EarlierRows } from './earlier-rows.ts';
 import { EvidenceWait } from './evidence-wait.ts';
 import { savedEvidence } from './evidence.ts';
 import { OutcomeRule, rereadMs, type Ending } from './outcome.ts';
@@ -71,6 +72,7 @@ export class Session {
   readonly #pacer: Pacer;
   readonly #updates: Throttle;
   readonly #requeries = new Requeries();
+  readonly #earlier = new EarlierRows();
   #resolve!: (snapshot: Snapshot) => void;
   #phase: Phase = { is: 'waiting' };
   #steppedAt: number;
@@ -200,6 +202,7 @@ export class Session {
     if (this.#phase.is === 'explaining' && explainedAt <= now) return this.#finishExplained(this.#phase.ending);
 
     this.#requeries.answer(now, this.#essentialReads, (evidence) => this.#evidenceEndsAt(evidence, now) <= now);
+    if (this.#options.keepEvidence && this.#outcome.isDeploying) this.#earlier.note(this.#tracker.rows);
     this.#announce();
     this.#steppedAt = clock.now();
     const recheckAt = this.#tracker.nextAt - transport.connection.clockOffsetMs;
@@ -291,7 +294,8 @@ export class Session {
     if (this.#phase.is === 'ended') return;
     if (this.#tracker.progress.isComplete) this.#tracker.markLoaded();
     const snapshot = { ...this.snapshot, outcome, connection, error };
-    if (this.#options.keepEvidence && outcome !== 'ready') snapshot.evidence = savedEvidence(snapshot, this.#tracker);
+    if (this.#options.keepEvidence && outcome !== 'ready')
+      snapshot.evidence = savedEvidence(snapshot, this.#tracker, this.#earlier.rows);
     this.#phase = { is: 'ended', snapshot };
     this.#pacer.stop();
     this.#updates.stop();

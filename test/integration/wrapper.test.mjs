@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readEvidence } from '../../src/terminal/evidence-folder.ts';
 import { behaviour, liveCluster, until } from '../sandbox/shared.mjs';
 import { run, tool } from '../sandbox/tools.mjs';
 import { cliPath, kubeready, userNode } from '../support/cli.mjs';
@@ -47,7 +48,7 @@ for (const program of ['helm', 'helm3']) {
         const { stdout } = await run(helm, ['history', 'shop', '-o', 'json'], { env: { KUBECONFIG: s.kubeconfig } });
         return JSON.parse(stdout).map(({ status }) => status);
       };
-      return { s, around, image, history };
+      return { s, cwd, around, image, history };
     }
 
     test('passes on the new revision of a good upgrade, with only the result on standard output', async () => {
@@ -57,6 +58,7 @@ for (const program of ['helm', 'helm3']) {
       const { spec, status } = json.resources.find(({ kind }) => kind === 'Deployment').object;
       assert.deepEqual([spec.template.spec.containers[0].image, status.observedGeneration], ['app:2', 2]);
       assert.match(stderr, /has been upgraded/);
+      assert.doesNotMatch(stderr, /left +release/);
     });
 
     test('does not pass on the old revision when the image is bad, and passes once it is rolled back', async () => {
@@ -77,13 +79,19 @@ for (const program of ['helm', 'helm3']) {
     });
 
     test('keeps the log of a failed hook that Helm deletes', async () => {
-      const { s, around } = await installed();
-      const waiting = around('upgrade shop chart --set hook=hook-failed,restart=OnFailure,retries=6');
+      const { s, cwd, around } = await installed();
+      const waiting = around(
+        'upgrade shop chart --set hook=hook-failed,restart=OnFailure,retries=6',
+        '--evidence=kept',
+      );
       await waiting.shows(/is locked/);
       await s.cluster.kubectl('patch', 'job/migrate', '-n', s.namespace, '-p', '{"spec":{"activeDeadlineSeconds":1}}');
       const { code, stdout } = await waiting;
       assert.equal(code, 3);
       assert.match(stdout, /job\/migrate.*code 7.*relation "orders" is locked/);
+      const { objects, logs } = readEvidence(join(cwd, 'kept')).evidence;
+      assert.ok(objects.some(({ kind }) => kind === 'Pod'));
+      assert.match(logs[0].lines.join(), /is locked/);
     });
 
     test('fails, with the cause, when Helm rolls back by itself', async () => {
