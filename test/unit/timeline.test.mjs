@@ -107,6 +107,26 @@ describe('a timeline', () => {
     assert.deepEqual(barOf({ started: 2, ready: 86400 }), ['image pull (2s)']);
   });
 
+  it('shows only the latest rollout of a resource that a monitor saw ready in between', () => {
+    const states = [
+      ['progressing', 0],
+      ['ready', 10],
+      ['progressing', 60],
+      ['ready', 70],
+    ];
+    const history = states.map(([state, seconds]) => ({ state, atMs: seconds * 1000 }));
+    const pods = [podOf('a', { started: 2, ready: 10 }), podOf('b', { created: 60, started: 3, ready: 10 })];
+    const resources = [{ ...workloadOf('web', ...pods), history }];
+    const { charts } = timeline({
+      context: '',
+      connection: {},
+      elapsedMs: 80_000,
+      clusterTime: epoch + 80_000,
+      resources,
+    });
+    assert.deepEqual(charts[0].bars.map(labels), [['image pull (3s)', 'start until ready (7s)']]);
+  });
+
   it('labels a blocked stretch with its cause, also once it is over', async () => {
     const [bar] = (await recorded('configmap-arrives-late')).charts[0].bars;
     assert.match(bar.result, /^ready after/);

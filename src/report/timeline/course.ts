@@ -9,8 +9,8 @@ import type { Resource, Snapshot } from '../../wait/snapshot.ts';
 import { describeCause } from '../causes/describe.ts';
 import { causeLine } from '../causes/line.ts';
 import { mainCause } from '../roots.ts';
-import { podPhases } from './pod-phases.ts';
-import { latestRun, layered, longestPauseMs, type Stretch } from './stretches.ts';
+import { longestStartMs, podPhases } from './pod-phases.ts';
+import { latestRun, layered, type Stretch } from './stretches.ts';
 
 export interface Course {
   /** In order. It has none if it was ready at once. */
@@ -27,6 +27,8 @@ export interface ResourceCourse extends Course {
 
 /** The Pods that end last are the ones that kept it waiting. */
 const mostLayers = 20;
+/** A container that crashes is ready for less than this in between. */
+const lastingMs = 10_000;
 
 const revisionOf = ({ metadata: { labels } }: Pod) =>
   labels?.['pod-template-hash'] ?? labels?.['controller-revision-hash'];
@@ -61,26 +63,38 @@ function statesOf({ history, causes }: Resource, { clusterTime, elapsedMs }: Sna
   });
 }
 
-/** Without Pods, an object's own times tell how long it took from being made. */
-function ownStretch({ object, state }: Resource, now: number): Stretch[] {
-  if (!object) return [];
-  const from = time(object.metadata.creationTimestamp);
-  const ready = conditionOf(object, 'Ready') ?? conditionOf(object, 'Available');
-  const to = ready?.status === 'True' ? ready.since : state === 'ready' ? 0 : now;
-  // A longer one is more likely a later change.
-  const isPlausible = to - from < 15 * longestPauseMs && (object.metadata.generation ?? 1) === 1;
-  return from && isPlausible ? [{ kind: 'progressing', label: 'progressing', from, to }] : [];
+/** Without Pods, an object's own condition tells since when it is unready, or how long it took from being made. */
+function ownStretch({ object, history }: Resource, now: number): Stretch[] {
+  const condition = object && (conditionOf(object, 'Ready') ?? conditionOf(object, 'Available'));
+  if (!condition?.since) return [];
+  const progressing = (from: number, to: number): Stretch[] => [
+    { kind: 'progressing', label: 'progressing', from, to },
+  ];
+  if (condition.status !== 'True') return history.at(-1)?.state === 'ready' ? [] : progressing(condition.since, now);
+  const { creationTimestamp, generation = 1 } = object!.metadata;
+  const isFirstTime = generation === 1 && condition.since - time(creationTimestamp) < longestStartMs;
+  return isFirstTime ? progressing(time(creationTimestamp), condition.since) : [];
+}
+
+/** When the wait last saw it lose a readiness that had lasted. What ended before that is another rollout. */
+function lastDrop({ history }: Resource, { clusterTime, elapsedMs }: Snapshot): number {
+  const drop = history.findLast(({ atMs }, index) => {
+    const before = history[index - 1];
+    return before?.state === 'ready' && (index === 1 || atMs - before.atMs >= lastingMs);
+  });
+  return drop ? clusterTime - elapsedMs + drop.atMs : -Infinity;
 }
 
 export function resourceCourse(resource: Resource, snapshot: Snapshot): ResourceCourse {
   const now = snapshot.clusterTime;
   const createdAt = (object: Resource['object']) => Math.min(now, time(object?.metadata.creationTimestamp) || now);
-  const pods = latestRun(
-    currentPods(resource).map((pod) => ({ name: pod.metadata.name, ...courseOf(podPhases(pod, now), createdAt(pod)) })),
-  );
-  const states = statesOf(resource, snapshot);
+  const droppedAt = lastDrop(resource, snapshot);
+  const isRecent = ({ to }: { to: number }) => to > droppedAt;
+  const podCourse = (pod: Pod) => ({ name: pod.metadata.name, ...courseOf(podPhases(pod, now), createdAt(pod)) });
+  const pods = latestRun(currentPods(resource).map(podCourse).filter(isRecent));
+  const states = statesOf(resource, snapshot).filter(isRecent);
   const layers = [
-    ...(pods.length > 0 ? [] : ownStretch(resource, now)),
+    ...(pods.length > 0 ? [] : ownStretch(resource, now).filter(isRecent)),
     ...states,
     ...pods.slice(-mostLayers).flatMap(({ stretches }) => stretches),
     ...states.filter(({ kind }) => kind !== 'progressing'),

@@ -8,7 +8,7 @@ import { plural } from '../../text/words.ts';
 import type { Phase, Stretch } from './stretches.ts';
 
 /** A status keeps only the latest start and the latest change of Ready. Any later than this came after a good run. */
-const longestStartMs = 30 * 60_000;
+export const longestStartMs = 30 * 60_000;
 
 const pulling = 'image pull, with setting up volumes and the network';
 

@@ -14,7 +14,7 @@ export interface Stretch {
 }
 
 /** What is further apart than this belongs to different rollouts. */
-export const longestPauseMs = 120_000;
+const longestPauseMs = 120_000;
 
 /** One row of stretches in order, in which each of those given covers the ones before it. */
 export function layered(stretches: Stretch[]): Stretch[] {
