@@ -72,28 +72,35 @@ export function secretsGivenTo(spec: PodSpec | undefined): Map<string, { isOptio
 const mapValues = (map: unknown, change: (value: string, key: string) => string) =>
   Object.fromEntries(Object.entries(record(map)).map(([key, value]) => [key, change(text(value), key)]));
 
-function lastWordsOf(pod: KubeObject): Record<string, unknown>[] {
+/** The runtime and the kubelet quote what a probe or hook printed, and a command with its variables filled in. */
+const withoutQuotation = (message: unknown) =>
+  text(message).replace(
+    /(\bprobe (?:failed|warning): |\bexec: |\bexecutable file (?=`)|\blifecycle hook ).+/s,
+    `$1${hidden}`,
+  );
+
+function statesOf(pod: KubeObject, name: 'terminated' | 'waiting'): Record<string, unknown>[] {
   const { initContainerStatuses, containerStatuses, ephemeralContainerStatuses } = record(pod.status);
   return [initContainerStatuses, containerStatuses, ephemeralContainerStatuses]
     .flatMap(items)
-    .flatMap(({ state, lastState }) => [record(record(state).terminated), record(record(lastState).terminated)])
-    .filter(({ message }) => message);
+    .flatMap(({ state, lastState }) => [record(record(state)[name]), record(record(lastState)[name])])
+    .filter(({ message }) => message && (name === 'terminated' || withoutQuotation(message) !== message));
 }
 
 /** A termination message is often the end of the log, where a container may have printed a Secret that it was given. */
-function hideLastWords(pod: KubeObject, redactor: Redactor): KubeObject {
-  if (lastWordsOf(pod).length === 0) return pod;
-  const names = [...secretsGivenTo(pod.spec as PodSpec).keys()];
-  if (names.every((name) => hasLearntSecret(redactor, pod.metadata.namespace, name))) return pod;
+function hideLastWords(pod: KubeObject): KubeObject {
+  const quotesAny = statesOf(pod, 'terminated').length + statesOf(pod, 'waiting').length > 0;
+  if (!quotesAny || secretsGivenTo(pod.spec as PodSpec).size === 0) return pod;
   const copy = structuredClone(pod);
-  for (const termination of lastWordsOf(copy)) termination.message = hidden;
+  for (const state of statesOf(copy, 'terminated')) state.message = hidden;
+  for (const state of statesOf(copy, 'waiting')) state.message = withoutQuotation(state.message);
   return copy;
 }
 
-/** An Event may quote a probe's output, or a command with its variables filled in, and does not tell from which Secrets. */
+/** An Event does not tell from which Secrets its quotation may draw. */
 function hideQuotation(event: KubeObject): KubeObject {
   const field = 'note' in event ? 'note' : 'message';
-  const message = text(event[field]).replace(/(\bprobe (?:failed|warning): |\bexec: ).+/s, `$1${hidden}`);
+  const message = withoutQuotation(event[field]);
   return message === text(event[field]) ? event : { ...event, [field]: message };
 }
 
@@ -150,7 +157,7 @@ export function hideSecretValues(object: KubeObject, redactor = new Redactor()):
   else if (kind === 'Secret') safe = hideData(object);
   else if (kind === 'Pod') {
     learnEnvironment(redactor, object.spec as PodSpec);
-    safe = hideLastWords(object, redactor);
+    safe = hideLastWords(object);
   }
   return redactFields(safe, redactor) as KubeObject;
 }

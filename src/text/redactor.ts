@@ -55,10 +55,11 @@ export class Redactor {
     return blankOut(clean, this.#spansIn(clean));
   }
 
-  /** For text that may hold a value that was never learnt: every word that might be one is hidden too. */
+  /** For text that may hold a value that was never learnt: every word that might be one is hidden, from now on. */
   redactWarily(text: string): string {
     const clean = withoutControls(text);
-    return blankOut(clean, [...this.#spansIn(clean), ...possibleCredentials(clean)]);
+    for (const span of possibleCredentials(clean)) this.learn(clean.slice(...span), 'password');
+    return this.redact(clean);
   }
 
   /** The value of a variable or field, whose name may show it to be a credential. */

@@ -25,18 +25,20 @@ const frames = [
   /^\s*at (?:\S+ ?\(|\S+:\d+|new |async |\S+\.\S+$|\S+ \[as |<)|^\s+at \S+$/,
   /^\s*from \S+:\d+|^\s+\S+:\d+:in |^\S+:\d+:in [`'][^']*'$/,
   /^\s*File ".*", line \d+/,
-  /^\s*#\d+ +\S|^\s+\d+: +(?:0x|<|\S+::|\S+$)|^\s*\d+: \(/,
+  /^\s*#\d+ +\S|^\s+\S+\.\w+:\d+: \S+$|^\s+at \S+ line \d+|^\s+\d+: +(?:0x|<|\S+::|\S+$)|^\s*\d+: \(/,
   /^\s*(?:\.\.\.|…) ?\d* ?(?:more|common|lines)|^\s*--- End of /,
   /^goroutine \d+|^created by \S+|^\s+\S+\.\w+:\d+(?: \+0x.*)?$|^[\w./*()[\]@%-]+\((?:0x|\{|\.\.\.|\)$)/,
   /^\s+\([\w .-]+\) \S+:\d+: |^\s+\S+:\d+: in |^\s+\[C\]: in |\bcalled at \S+ line \d+/,
   /^\s*(?:Called from|Raised (?:at|by)|Re-raised at) |\[0x[\da-f]+\]$|^\s*(?:@ +)?0x[\da-f]{6,}|^\w{2,6} +0x[\da-f]+$/,
 ];
 const traceHeading =
-  /^\W*(?:[A-Z]+: +)?(?:(?:stack ?)?(?:back)?trace(?:back)?\b[^:]{0,40}:?|Require stack:|During handling of the above.*|The above exception was.*|Emitted '\w+' event on.*|note: .*backtrace.*|Node\.js v[\d.]+)$/i;
+  /^\W*(?:[A-Z]+: +)?(?:(?:stack ?)?(?:back)?trace(?:back)?\b(?:[^:]{0,40}:?| for: .*)|Require stack:|During handling of the above.*|The above exception was.*|Emitted '\w+' event on.*|note: .*backtrace.*|Node\.js v[\d.]+)$/i;
 const decoration = /^[^\p{L}]*$/u;
 const pointer = /^[\s|]*[~^]+\s*$/;
+/** The bar down the side of a nested message or trace. */
+const gutter = /^( +)\|/;
 const shellTrace = /^\++ /;
-const usageHeading = /^\W*(?:usage|synopsis)\b|^(?:global |available )?(?:options|flags|commands):?$/i;
+const usageHeading = /^\W*(?:usage\b|synopsis\b|use: )|^(?:global |available )?(?:options|flags|commands):?$/i;
 const optionHelp = /^\s*(?:-\w(?:, | {2}| <|$)|--[a-z][\w-]*(?:[ =[]|$))|^\s+-[a-z]/i;
 const addendum = /^[-*] |^(?:\S+ ){0,3}(?:DETAIL|HINT|CONTEXT|Reason|Description|Action):/;
 /** After a usage text, some programs give the error again, or only then. */
@@ -59,7 +61,7 @@ export function entriesOf(lines: readonly string[]): Entry[] {
   /** Of the last frame, in a trace that prints its frames first and shows their source. */
   let frameIndent: number | undefined;
   for (const [at, whole] of lines.entries()) {
-    const line = whole.slice(0, longestRead).trimEnd();
+    const line = whole.slice(0, longestRead).trimEnd().replace(gutter, '$1 ');
     const last = entries.at(-1);
     const isSource = (frameIndent !== undefined && indentOf(line) > frameIndent) || pointer.test(lines[at + 1] ?? '');
     if (decoration.test(line) || shellTrace.test(line) || traceHeading.test(line.slice(0, 200))) continue;
@@ -82,10 +84,12 @@ export function entriesOf(lines: readonly string[]): Entry[] {
     if (isInUsage || optionHelp.test(line)) continue;
 
     const structured = readStructured(text);
+    const isContinuation = !structured && frameIndent === undefined && (indentOf(line) > 0 || addendum.test(text));
+    const inherited = isContinuation && last?.level === 'warning' && !namesAnError(text) ? last.level : undefined;
     entries.push({
       text: structured?.text ?? text,
-      level: structured ? structured.level : levelOf(text),
-      isContinuation: !structured && frameIndent === undefined && (indentOf(line) > 0 || addendum.test(text)),
+      level: structured ? structured.level : (levelOf(text) ?? inherited),
+      isContinuation,
       hasTrace: frameIndent !== undefined,
       precedesUsage: false,
     });

@@ -1,6 +1,6 @@
 import { quotedLogLines } from '../../kubernetes/lookup.ts';
 import { entriesOf, type Entry } from './entries.ts';
-import { givesReason, isDeeperCause, isFarewell, isHarmless, weightOf } from './weight.ts';
+import { givesReason, isDeeperCause, isFarewell, isHarmless, namesAnError, weightOf } from './weight.ts';
 
 /** A container that is `stuck` still runs. */
 export type ContainerState = 'crashed' | 'stuck';
@@ -31,7 +31,8 @@ function scored(entries: Entry[]): Candidate[] {
   const candidates = entries.map((entry, at) => {
     const byPlace = (entry.hasTrace ? 2 : 0) + (entry.precedesUsage ? 4 : 0);
     const onlyWraps = isDeeperCause(entry.text) && isDeeperCause(entries[at + 1]?.text ?? '');
-    const weight = (weightOf(entry.text, entry.level) + byPlace) * (onlyWraps ? 0.6 : 1);
+    const isAside = entry.isContinuation && !entry.hasTrace && !namesAnError(entry.text);
+    const weight = (weightOf(entry.text, entry.level) + byPlace) * (onlyWraps || isAside ? 0.6 : 1);
     return { ...entry, at, weight, score: 0 };
   });
   let [freshness, recency] = [1, 1];
@@ -44,12 +45,14 @@ function scored(entries: Entry[]): Candidate[] {
 }
 
 /** The lines without which one is not understood, or which may say what it leaves out. The most needed comes first. */
-function contextOf({ at, text }: Candidate, all: Candidate[]): Candidate[] {
+function contextOf({ at, text, isContinuation }: Candidate, all: Candidate[]): Candidate[] {
   const [before, next] = [all[at - 1], all[at + 1]];
   const isDetail = (line: Candidate | undefined) => line?.isContinuation && !/^\w+: .*[,[{]$/.test(line.text);
   const following: Candidate[] = [];
   if (next && (/[:{[]$/.test(text) || isDetail(next))) following.push(next);
   if (following.length > 0 && isDetail(all[at + 2])) following.push(all[at + 2]!);
+  const head = isContinuation && all.slice(Math.max(0, at - 3), at).findLast((line) => !line.isContinuation);
+  if (head) following.unshift(head);
   const isPlace = before && /\S:\d+:?$|\bline \d+|:$/.test(before.text) && before.level !== 'info';
   if (isPlace && !/^node:/.test(before.text)) following.push(before);
   if (givesReason(text)) return following;
@@ -62,6 +65,17 @@ function contextOf({ at, text }: Candidate, all: Candidate[]): Candidate[] {
     ...[next].filter(isPlain),
     ...(before && following.length === 0 ? [before] : []),
   ];
+}
+
+function deepestCause({ at }: Candidate, all: Candidate[]): Candidate | undefined {
+  while (isDeeperCause(all[at + 1]?.text ?? '')) at++;
+  return all[at];
+}
+
+/** Of errors in a row, the first often brings on the others. */
+function firstOfRun({ at, weight }: Candidate, all: Candidate[]): Candidate | undefined {
+  while (at > 0 && all[at - 1]!.weight >= weight * 0.75 && all[at - 1]!.level === all[at]!.level) at--;
+  return all[at];
 }
 
 /** The last message of a chain such as `Caused by: a.b.Error: message`, which wrappers repeat. */
@@ -87,13 +101,16 @@ export function tellingLines(lines: readonly string[], container: ContainerState
   const [best] = ranked;
   const choice = new Choice();
   choice.add(best);
+  if (best) choice.add(deepestCause(best, all));
   // A container that is stuck says last what it waits for, and a script's last words need no word such as "error".
   const last = all.findLast(({ isContinuation }) => !isContinuation);
-  const isLastWord = last && last.level !== 'info' && !isFarewell(last.text) && !best?.hasTrace;
+  const isLastWord =
+    last && last.level !== 'info' && !isFarewell(last.text) && /\S \S/.test(last.text) && !best?.hasTrace;
   if (container === 'stuck' || isLastWord) choice.add(last);
 
   const strong = ranked.filter(({ score }) => score >= best!.score * leastShare);
   if (best) choice.add(contextOf(best, all)[0]);
+  if (best) choice.add(firstOfRun(best, all));
   for (const line of strong.slice(0, 3)) choice.add(line);
   if (best) for (const line of contextOf(best, all)) choice.add(line);
   for (const line of strong) {

@@ -16,13 +16,14 @@ const reason = anyOf(`
   unauthori[sz]ed|authentication|(?:already )?in use|already exists|read-only|no space|out of \\w+|too (?:many|large|long|old|small|few|short|low)
   timed out|timeout (?:after|expired|exceeded)|i/o timeout|exceeded|unreachable|no route|reset by peer|expired|mismatch\\w*|incompatible|conflict\\w*
   invalid|illegal|unknown|unrecogni[sz]ed|unsupported|unexpected\\w*|undefined|unbound|unresolved|unterminated|malformed|corrupt\\w*|duplicate|bad|wrong|incorrect
-  missing|required|requires|must|expect(?:ed|ing)|not (?:set|defined|specified|known|valid|supported|available|a|an)|is (?:empty|not)|no \\w+ (?:named|found|specified|given|defined)
+  missing|required|requires|must|expect(?:ed|ing)|not (?:registered|set|defined|specified|known|valid|supported|available|a|an)|is (?:empty|not)|no \\w+ (?:named|found|specified|given|defined)
   (?:cannot|can't|could ?n[o']t|unable to|failed to) (?:find|resolve|locate)|syntax|parse error|nil pointer|null|segmentation|overflow|deadlock|assertion|violates|by zero|insufficient|locked`);
-const errorName = /\b[A-Z][\w$]*(?:Error|Exception)\b|\bE(?:ACCES|PERM|NOENT|ADDR\w+|CONN\w+|NOTFOUND|ROFS|TIMEDOUT)\b/;
+const errorName =
+  /\b\w+::\w*(?:error|invalid|bad|out_of)\w*|\b[A-Z][\w$]*(?:Error|Exception)\b|\bE(?:ACCES|PERM|NOENT|ADDR\w+|CONN\w+|NOTFOUND|ROFS|TIMEDOUT)\b/;
 /** Says that something is wrong. */
 const trouble = anyOf(`
   errors?(?![-_=/])|exception|fail(?:s|ed|ure|ing)?(?![-_=])|fatal|panic(?:ked)?|cannot|can't|can not|could ?n[o']t|unable|abort(?:ed|ing)?|crash(?:ed)?
-  uncaught|unhandled|died|refusing|rejected|unavailable|problem`);
+  throwing|uncaught|unhandled|died|refusing|rejected|unavailable|problem`);
 const deeperCause = /^\W*(?:caused by|root cause|\[cause\]|because)\b|^--->/i;
 /** Says that the program goes on all the same. */
 const harmless = anyOf(`
@@ -30,7 +31,7 @@ const harmless = anyOf(`
   disabl(?:ed|ing)|recommended|experimental|(?:0|no|without) (?:errors?|failures?)`);
 /** Says only that the program ends, which its exit code does too. */
 const farewell = anyOf(`
-  exit(?:ed|ing)?(?: with)?(?: (?:code|status))?|shut(?:ting)? ?down|stopp(?:ed|ing)|terminat(?:ed|ing)|clos(?:ed|ing)|giving up|gave up|bye
+  exit(?:ed|ing)?(?: with)?(?: (?:code|status))?|shut(?:ting)? ?down|stopp(?:ed|ing)|terminat(?:ed|ing)|clos(?:ed|ing)|abort(?:ed|ing)|quitting|giving up|gave up|bye
   (?:command|script|startup|build|job|task) (?:\\S+ )?failed|failed to (?:boot|start)|see (?:the )?(?:\\w+ )?(?:above|logs?)|complete log|for (?:more )?(?:details|information|help)`);
 
 const byLevel: Record<Level, number> = { fatal: 4, error: 3, warning: 0, info: -1.5 };

@@ -146,6 +146,8 @@ function* privateKeys(text: string): Generator<Span> {
 export const endsInsideKey = (text: string) => [...text.matchAll(pemMarker)].at(-1)?.[1] === 'BEGIN';
 
 export function* credentialsByLook(text: string): Generator<Span> {
+  // Most of an object's strings are single words.
+  if (text.length < 20 && !/[\s:=<]/.test(text)) return;
   if (text.includes('-----')) yield* privateKeys(text);
   yield* assignedCredentials(text);
   for (const { regex, applies } of patterns) {
