@@ -58,7 +58,7 @@ export default (s) => {
       (all) => String(all.map(({ file, line }) => `${file}:${line}`).sort()) === String(expected),
     );
     assert.match(problems.find(({ file }) => file === 'data.yaml').message, /Did you mean "fast-ssd"\?/);
-    await ui.row(/StorageClass "fast-sd" not found/).click();
+    await ui.row(/^StorageClass not found: fast-sd/).click();
     await ui.page.locator('.editor-instance .squiggly-error').waitFor();
     await ui.lens(/blocked/).waitFor();
     await ui.run('workbench.actions.view.problems');
@@ -107,7 +107,7 @@ export default (s) => {
       assert.deepEqual(proxy.requests, []);
       await ui.lens('Wait until ready').first().click();
       await ui.row(/^configmap\/settings, 1\/1 · Ready/).waitFor();
-      await ui.lens(/ready · exists · as of \d\d:\d\d/).waitFor();
+      await ui.lens(/at \d\d:\d\d: was ready · exists/).waitFor();
       await ui.picture('lenses');
       await ui.palette('Wait for resources ready');
       await ui.pick('open manifest', 'lenses.yaml');
@@ -117,7 +117,7 @@ export default (s) => {
     }
   });
 
-  it('says that a file may not have been applied, unsaved changes included', async () => {
+  it('says that a file has not been applied, unsaved changes included', async () => {
     const { ui } = s;
     const web = pod('web', { spec: probed() });
     await kubectl('apply', '-f', s.write('drift.yaml', yaml(web)));
@@ -130,10 +130,8 @@ export default (s) => {
       lineOf(yaml(web), 'app:1'),
     );
     await ui.lens('Wait until ready').click();
-    await ui.toast(/Ready after .* may not have been applied.*app:1\.1/).waitFor();
-    await problemsAre(
-      (all) => /may not have been applied/.test(all[0]?.message) && all[0].line === lineOf(yaml(web), 'app:1'),
-    );
-    await ui.picture('not-applied');
+    await ui.lens(/not applied/).waitFor();
+    await problemsAre((all) => /app:1\.1/.test(all[0]?.message) && all[0].line === lineOf(yaml(web), 'app:1'));
+    await ui.picture('unsaved');
   });
 };

@@ -169,7 +169,7 @@ export default (s) => {
     await ui.start({});
     await ui.row(/^deployment\/api, blocked/).waitFor();
     await ui.row('fatal: no database').waitFor();
-    await ui.inline(ui.row(/exits with code 3/), 'Show Logs');
+    await ui.inline(ui.row(/code 3/), 'Show Logs');
     await ui.text('.log', /starting\nfatal: no database/);
     await ui.picture('logs');
     await ui.menu(ui.row(/^deployment\/api, blocked/), 'Show YAML');
