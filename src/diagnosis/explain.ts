@@ -35,20 +35,20 @@ export function redacted(cause: Cause, redactor: Redactor): Cause {
   return { ...cause, fact, ...(cause.behind && { behind: redacted(cause.behind, redactor) }) };
 }
 
-/** Whether `ask` needs something that is unreadable or has yet to arrive. */
-function meetsUnread(lookup: Lookup, ask: (lookup: Lookup) => unknown): boolean {
-  let hasUnread = false;
+/** Whether `ask` needs something that has yet to arrive, or else something that is unreadable. */
+function unreadBy(lookup: Lookup, ask: (lookup: Lookup) => unknown) {
+  const answers = new Set<Read<unknown>['is']>();
   const watched = new Proxy(lookup, {
     get:
       (_, method: keyof Lookup) =>
       (...query: unknown[]) => {
         const read = (lookup as unknown as Record<string, (...query: unknown[]) => Read<unknown>>)[method]!(...query);
-        hasUnread ||= read.is === 'unreadable' || read.is === 'pending';
+        answers.add(read.is);
         return read;
       },
   });
   ask(watched);
-  return hasUnread;
+  return (['pending', 'unreadable'] as const).find((answer) => answers.has(answer));
 }
 
 /** The causes of a verdict, and the state that they make of it. `earlier` are the causes that the object last had. */
@@ -67,8 +67,8 @@ export function explain(
   const present = diagnose(object, verdict, evidence).map((cause) => redacted(cause, evidence.redactor));
   const causes = withEarlier(object, state, present, earlier);
   if (causes.length === 0) {
-    const hasUnread = meetsUnread(evidence.lookup, (lookup) => diagnose(object, verdict, { ...evidence, lookup }));
-    causes.push(causeOf(refTo(object), { type: 'Progressing', hasUnread }));
+    const unread = unreadBy(evidence.lookup, (lookup) => diagnose(object, verdict, { ...evidence, lookup }));
+    causes.push(causeOf(refTo(object), { type: 'Progressing', unread }));
   }
   const soonest = present.reduce((time, { recheckAt = Infinity }) => Math.min(time, recheckAt), Infinity);
   return {

@@ -135,7 +135,7 @@ export type ObjectFact =
   | { type: 'ContentRemaining'; reason: string; quote: string }
   | { type: 'Terminating'; isPod: boolean }
   | { type: 'NotDeleted' }
-  | { type: 'Progressing'; hasUnread: boolean };
+  | { type: 'Progressing'; unread?: 'pending' | 'unreadable' };
 
 /** What the wait itself finds, rather than an object. */
 export type WaitFact =

@@ -17,7 +17,9 @@ interface ResourceChange {
 
 /** The log of a container that still runs is news once, and not each time that it grows. */
 const causeGist = (cause: Cause) =>
-  [causeId(cause), Boolean(quoteOf(cause)), 'restarts' in cause.fact ? logKey(cause) : Boolean(cause.logs)].join();
+  hasType(cause, 'Progressing')
+    ? ''
+    : [causeId(cause), Boolean(quoteOf(cause)), 'restarts' in cause.fact ? logKey(cause) : Boolean(cause.logs)].join();
 
 const gist = ({ state, summary, causes }: Resource) => [state, summary, ...causes.map(causeGist)].join('\n');
 

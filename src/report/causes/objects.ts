@@ -3,6 +3,12 @@ import { refOf } from '../../kubernetes/object.ts';
 import { firstFew, listed } from '../../text/words.ts';
 import { saying, type FactWords } from './diagnosed.ts';
 
+const withoutCause = {
+  pending: { title: 'Looking for a cause', message: 'looking for a cause' },
+  unreadable: { title: 'Cause not known', message: 'no cause is known: not all that could tell one can be read' },
+  allRead: { title: 'Still at work', message: 'its controller is still at work, and reports no fault' },
+};
+
 export const objectWords: FactWords<ObjectFact> = {
   Event: ({ reason, quote }) => ({ reason, title: reason + saying(quote), message: reason + saying(quote) }),
   Finalizers: ({ finalizers, users }) => ({
@@ -19,8 +25,5 @@ export const objectWords: FactWords<ObjectFact> = {
       ? { title: 'Shutting down', message: 'shutting down' }
       : { title: 'Being deleted', message: 'it is being deleted' },
   NotDeleted: () => ({ title: 'Not deleted', message: 'it exists, and nothing has asked to delete it' }),
-  Progressing: ({ hasUnread }) =>
-    hasUnread
-      ? { title: 'Cause not known', message: 'no cause is known: not all that could tell one has been read' }
-      : { title: 'Still at work', message: 'its controller is still at work, and reports no fault' },
+  Progressing: ({ unread }) => withoutCause[unread ?? 'allRead'],
 };
