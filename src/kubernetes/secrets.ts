@@ -122,7 +122,7 @@ const identifying =
 
 /** A field such as `tlsSecret` or `passwordKey` names where a credential is kept. */
 const namesAHolder = (field: string, value: string) =>
-  /(secret|[a-z]Key|credentials?)$/i.test(field) && !/_|client|api|access/i.test(field) && !looksGenerated(value);
+  /(secret|[a-z]Key|credentials?)$/i.test(field) && !/_|clientSecret|api|access/i.test(field) && !looksGenerated(value);
 
 /** The value with each credential in it hidden. What holds none is returned as it is, not copied. */
 export function redactFields(value: unknown, redactor: Redactor, field = ''): unknown {

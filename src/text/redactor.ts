@@ -25,6 +25,7 @@ export class Redactor {
   readonly sources = new Map<string, string | undefined>();
   /** How many values it has learnt. */
   learnt = 0;
+  #hasBeenWary = false;
   readonly #known = new KnownValues();
   readonly #keysByValue = new Map<string, Set<string>>();
   /** Most waits quote nothing, so values are only taken apart when there is text to redact. */
@@ -55,11 +56,16 @@ export class Redactor {
     return blankOut(clean, this.#spansIn(clean));
   }
 
-  /** For text that may hold a value that was never learnt: every word that might be one is hidden, from now on. */
+  /** For text that may hold a value that was never learnt: every word that might be one is hidden too. */
   redactWarily(text: string): string {
     const clean = withoutControls(text);
-    for (const span of possibleCredentials(clean)) this.learn(clean.slice(...span), 'password');
-    return this.redact(clean);
+    this.#hasBeenWary = true;
+    return blankOut(clean, [...this.#spansIn(clean), ...possibleCredentials(clean)]);
+  }
+
+  /** For a whole log, of which a part may have been quoted warily. */
+  redactAsBefore(text: string): string {
+    return this.#hasBeenWary ? this.redactWarily(text) : this.redact(text);
   }
 
   /** The value of a variable or field, whose name may show it to be a credential. */

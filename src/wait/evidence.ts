@@ -47,7 +47,10 @@ export function savedEvidence(snapshot: Snapshot, { rows, redactor }: Tracker, e
   });
   return {
     objects: [...objects.values()].map((object) => shownObject(object, redactor)()),
-    logs: [...logs.values()].map((log) => ({ ...log, lines: redactor.redact(log.lines.join('\n')).split('\n') })),
+    logs: [...logs.values()].map((log) => ({
+      ...log,
+      lines: redactor.redactAsBefore(log.lines.join('\n')).split('\n'),
+    })),
     wait: { format, snapshot: { ...snapshot, resources } },
   };
 }

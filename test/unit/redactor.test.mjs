@@ -85,11 +85,15 @@ describe('a value that the redactor has learnt', () => {
       sslmode: 'require',
       password: 'postgres',
       code: 'base',
+      CACHE: 'redis-master',
+      FROM: 'shop@example.com',
+      API: 'https://api.example.com/customer-notifications',
       url: 'postgres://shopkeeper:Tulip7Granite@orders-db:5432/orders?sslmode=disable',
       'app.yaml': 'server:\n  port: 8080\n  host: billing\nlog:\n  level: verbose\n',
     });
     const text = `postgres: database "orders" of shopkeeper does not exist at orders-db:5432 or db1.example.com
-      sslmode=disable, server: billing:8080 is verbose`;
+      sslmode=disable, server: billing:8080 is verbose
+      redis-master, shop@example.com, /customer-notifications`;
     assert.equal(redactor.redact(text), text);
     const url = 'postgres://shopkeeper:Tulip7Granite@orders-db:5432/orders?sslmode=disable';
     assert.equal(redactor.redact(url), url.replace('Tulip7Granite', '[hidden]'));
@@ -102,6 +106,12 @@ describe('what looks like a credential', () => {
     'DB_PASSWORD=«s3cr3t!»',
     'PGPASSWORD=«swordfish» psql',
     'password: «swordfish»',
+    'user=postgres password=«postgres»',
+    'X-Api-Key: «swordfish»',
+    'Uid=shop;Pwd=«{sword1}»;',
+    'password=«$word»',
+    'sent Bearer «swordfish»',
+    '+ mysql -u shop -p«swordfish» orders',
     'Config{User:shop Password:«swordfish» Port:5432}',
     '{"apiKey":"«abc def»","user":"shop"}',
     String.raw`{"msg":"sent {\"client_secret\":\"«swordfish»\"}"}`,

@@ -16,9 +16,9 @@ export interface UnknownSecret {
 /** How to quote what is said about one Pod. It gives only empty text while the Pod's Secrets are being read. */
 export interface Quoting {
   /** For the kubelet's words: Events, and why a container waits. */
-  message(text: string): string;
+  message: (text: string) => string;
   /** For a container's own words: its log, its termination message, what a probe or hook printed. Empty if withheld. */
-  output(text: string): string;
+  output: (text: string) => string;
   /** Equal as long as `output` gives the same for the same text. */
   version: string;
   /** Why `output` gives nothing, if that is to stay so. */

@@ -10,7 +10,7 @@ export interface Unescaped {
 
 interface Escaping {
   regex: RegExp;
-  decode(escape: string): string;
+  decode: (escape: string) => string;
 }
 
 const bytes = (escape: string) => Buffer.from(escape.replace(/%|\\x/g, ''), 'hex').toString();

@@ -51,6 +51,8 @@ export class KnownValues {
     if (value.length > longestEncoded) return;
     for (const quoted of ["''", "'\\''", `'"'"'`]) this.#add(value.replaceAll("'", quoted), 'word');
     this.#add(value.replaceAll(' ', '+'), 'word');
+    if (/^[\da-f-]{16,}$/i.test(value))
+      for (const form of [value.toUpperCase(), value.toLowerCase()]) this.#add(form, 'fragment');
     const bytes = Buffer.from(value);
     this.addEncoded(bytes.toString('base64'));
     const forms = base64Forms(bytes).flatMap((form) => [form, form.replaceAll('+', '-').replaceAll('/', '_')]);

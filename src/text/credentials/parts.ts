@@ -12,6 +12,8 @@ function isHarmless(value: string, name: string): boolean {
   if (kind === 'password' || kind === 'key') return false;
   if (kind === 'possibly-secret') return isPath(value);
   if (value.split(',').every(isHost) || isPath(value) || /^\d{1,5}(ms|[smhd]|[KMG]i?B?)?$/.test(value)) return true;
+  if (value.split(/[-_]/).every(isEverydayWord) && !/secret|password|token/i.test(value)) return true;
+  if (/^[a-z.-]+@/.test(value) && isHost(value.slice(value.indexOf('@') + 1))) return true;
   return kind === 'setting' && /^[\w.@:,/-]+$/.test(value) && !looksGenerated(value);
 }
 
@@ -103,7 +105,7 @@ class Splitter {
     for (const segment of [user, ...path.split('/')])
       if (
         looksGenerated(segment) ||
-        segment.length >= 20 ||
+        /^[^-_.]{20}/.test(segment) ||
         (segment.length >= 10 && /^(?=.*[A-Z])(?=.*\d)/.test(segment))
       )
         this.#keep(segment);

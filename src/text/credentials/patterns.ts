@@ -1,11 +1,11 @@
 // Finds what looks like a credential, whatever its source. Each repeat is bounded or starts at a fixed word, so the
 // time is linear.
-import { isEverydayWord, isPath, isPlaceholder, kindOfName, looksGenerated, type Span } from './shapes.ts';
+import { isPath, isPlaceholder, isStatusWord, kindOfName, looksGenerated, type Span } from './shapes.ts';
 
 interface Pattern {
   /** Its group `value` is the credential. */
   regex: RegExp;
-  applies?(value: string, match: RegExpExecArray): boolean;
+  applies?: (value: string, match: RegExpExecArray) => boolean;
 }
 
 const isUserAndPassword = (base64: string) => /^[ -~]*:[ -~]+\n?$/.test(Buffer.from(base64, 'base64').toString());
@@ -18,8 +18,13 @@ const patterns: Pattern[] = [
   // The same with no scheme, as database drivers write it.
   { regex: /(?<=\w):(?<value>[^\s:/"']{1,128})@(?!sha\d)(?:tcp\(|unix\(|[\w.-]{1,128}:\d{2,5}\b)/dg },
   { regex: /(?:\s-u|--user)[ =]["']?[\w.@-]{1,64}:(?<value>[^\s"']+)/dg, applies: (value) => !/^\d+$/.test(value) },
+  { regex: /\b(?:mysql|mariadb)\w{0,10} (?:\S{1,100} ){0,10}-p(?<value>\S+)/dg },
   { regex: /\bauthorization\W{1,6}(?:bearer|basic|token|apikey|negotiate) (?<value>[\w.~+/=-]+)/dgi },
-  { regex: /\bbearer (?<value>[\w.~+/-]{6,}=*)/dgi, applies: (value) => !isWord(value) && !value.endsWith('m=') },
+  {
+    regex: /\bbearer (?<value>[\w.~+/-]{6,}=*)/dgi,
+    applies: (value) =>
+      !isStatusWord(value) && !/^(auth|token|cred|challenge|scheme|header|prefix|realm|scope)[a-z]*\W?$/i.test(value),
+  },
   { regex: /\bbasic (?<value>[a-z\d+/]{6,}=*)/dgi, applies: isUserAndPassword },
   { regex: /\b(?:set-)?cookie\\?"?: ?\\?"?[\w.-]{1,64}=(?<value>[^\n"]+)/dgi },
   { regex: /\b(?:password|identified by) \\?(?<quote>["'])(?<value>[^\n]{1,256}?)\\?\k<quote>/dgi },
@@ -57,7 +62,7 @@ export function isCredential(name: string, value: string): boolean {
   const kind = kindOfName(name);
   if (kind === 'setting' || kind === 'other' || isPlaceholder(value)) return false;
   if (kind === 'possibly-secret') return looksGenerated(value) && !isPath(value);
-  if (isEverydayWord(value.replace(/[.,:]$/, '')) || /^\d{1,3}$/.test(value)) return false;
+  if (isStatusWord(value.replace(/[.,:]$/, '')) || (kind === 'key' && /^\d{1,3}$/.test(value))) return false;
   return !isPath(value) || (kind === 'password' && name !== 'PWD');
 }
 
@@ -81,7 +86,8 @@ function endOfBare(text: string, start: number): number {
   const run = bareValue.exec(text)![0];
   const nextPair = run.search(/[&;,][\w.-]{1,40}=|\\n/);
   let length = nextPair < 0 ? run.length : nextPair;
-  while (length > 0 && ',;)]}\\'.includes(run[length - 1]!)) length--;
+  const closers = /^[[{(]/.test(run) ? ',;' : ',;)]}\\';
+  while (length > 0 && closers.includes(run[length - 1]!)) length--;
   return start + length;
 }
 
@@ -90,7 +96,7 @@ function isProse(name: string, value: string, following: string): boolean {
   if (/[:[(]$/.test(value)) return true;
   if (!isWord(value)) return false;
   const goesOn = /^ [^\s]/.test(following) && !/^ [\w.-]+[:=]/.test(following);
-  return goesOn || kindOfName(name) !== 'password';
+  return goesOn || /^(token|secret|credentials?|authorization)$/i.test(name);
 }
 
 /** `password=x`, `"token": "x"` and their like. */
@@ -101,7 +107,11 @@ function* assignedCredentials(text: string): Generator<Span> {
     const { name = '', sign = '', quote } = match.groups!;
     const start = regex.lastIndex;
     if (start < readUpTo || !/pass|pw|secret|token|key|auth|cred|sig|salt|session|psk/i.test(name)) continue;
-    if (['setting', 'other'].includes(kindOfName(name)) || (!quote && /[:=[{]/.test(text[start] ?? ':'))) continue;
+    if (
+      ['setting', 'other'].includes(kindOfName(name)) ||
+      (!quote && (sign === '=' ? /[:=]/ : /[:=[{]/).test(text[start] ?? ':'))
+    )
+      continue;
     const end = quote ? endOfQuoted(text, start, quote) : endOfBare(text, start);
     const value = text.slice(start, end);
     // A long value is looked at once, however many signs it holds.

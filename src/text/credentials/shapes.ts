@@ -5,18 +5,24 @@ export type Span = [start: number, end: number];
 
 export const hidden = '[hidden]';
 
-const everydayWords = new Set(
-  `true false yes no on off none null nil undefined empty unset enabled disabled enable disable auto default required
-  require optional missing invalid expired denied forbidden unauthorized unknown incorrect wrong failed error warn
-  warning info debug trace prefer always never string int value flag option argument is must was and or not to for
-  hidden redacted masked filtered prod production staging stage dev development test testing local localhost main master
-  primary replica public private internal admin root user guest app application api web server client service data
-  database cache queue config password secret token basic bearer http https tcp udp grpc json yaml text utf8 postgres
-  postgresql mysql mariadb redis mongo mongodb rabbitmq kafka elastic nginx latest eof timeout found set`.split(/\s+/),
-);
+const setOf = (words: string) => new Set(words.split(/\s+/));
 
-/** Such a word tells nothing even where it is a password, and hiding it would give it away. */
-export const isEverydayWord = (value: string) => everydayWords.has(value.toLowerCase());
+const statusWords =
+  setOf(`true false yes no on off none null nil undefined empty unset enabled disabled required optional
+  missing invalid expired denied forbidden unauthorized unknown incorrect wrong failed error string int value flag option
+  argument is must was and or not to for hidden redacted masked filtered eof timeout found set basic bearer`);
+
+const commonNames = setOf(`enable disable auto default require warn warning info debug trace prefer always never prod
+  production staging stage dev development test testing local localhost main master primary replica public private
+  internal admin root user guest app application api web server client service data database db cache queue config
+  password secret token http https tcp udp grpc json yaml text utf8 postgres postgresql mysql mariadb redis mongo mongodb
+  rabbitmq kafka elastic nginx latest`);
+
+/** A word that says something about a credential, as in `password: required`, and is none. */
+export const isStatusWord = (value: string) => statusWords.has(value.toLowerCase());
+
+/** Hiding such a word wherever it stands would spoil the text, and give the word away. */
+export const isEverydayWord = (value: string) => isStatusWord(value) || commonNames.has(value.toLowerCase());
 
 /** `dbPassword`, `DB_PASSWORD_2` and `db.password` all give `db password`. */
 const wordsOf = (name: string) =>
@@ -32,7 +38,7 @@ const keyName =
   /(secret|token|\bcredentials?|\bauthorization|(api|access|secret|private|account|signing|encryption|master|license|app|auth|client) ?key|\bkey (data|base))$/;
 const possibleName = /\b(key|auth|sig|signature|salt|pin|cookie|session|sessionid|seed|psk)$|pass|secret|token/;
 const settingName =
-  /(user|username|\blogin|\bowner|\brole|e?mail|host|hostname|\bhosts|\bservers?|\baddr|address|endpoints?|\bbrokers?|upstream|domain|\bport|\bdb|database|schema|name|namespace|region|\bzone|bucket|queue|topic|\benv|environment|profile|mode|level|scheme|protocol|driver|\btype|provider|engine|version|\bfile|\bpath|\bdir|timeout|\bttl|\bsize|\bservice|cluster|project|realm|\btz|locale|method|algorithm)$/;
+  /(user|username|\blogin|\bowner|\brole|e?mail|host|hostname|\bhosts|\bservers?|\baddr|address|endpoints?|\bbrokers?|upstream|domain|\bport|\bdb|database|schema|name|namespace|region|\bzone|bucket|queue|topic|\benv|environment|profile|mode|level|scheme|protocol|driver|\btype|provider|engine|version|\bfile|\bpath|\bdir|timeout|\bttl|\bsize|\bservice|cluster|project|realm|\btz|locale|\blang|client id|method|algorithm)$/;
 
 export type NameKind = 'password' | 'key' | 'setting' | 'possibly-secret' | 'other';
 
@@ -66,4 +72,5 @@ export const isPath = (value: string) => /^(\.{0,2}\/[\w.-]+)+\/?$/.test(value) 
 
 /** What stands in for a value: `${PASSWORD}`, `$(TOKEN)`, `<nil>`, `%s`, `****`. */
 export const isPlaceholder = (value: string) =>
-  /^(\$[({][\w.:-]*[)}]?|\$[A-Z_]+|\{\{.*|<[a-z ]*>?|%\w|\[[a-z]*\]?|x{3,}|[^\p{L}\d]*)$/iu.test(value);
+  /^\$[A-Z_]+$/.test(value) ||
+  /^(\$[({][\w.:-]*[)}]?|\{\{.*|<[a-z ]*>?|%\w|\[[a-z]*\]?|x{3,}|[^\p{L}\d]*)$/iu.test(value);

@@ -43,12 +43,12 @@ export class LogRedaction {
       const since = Math.max(beganAt, Date.now() - rereadMs);
       const reads = await Promise.all(names.map((name) => this.#secret(pod.metadata.namespace, name, since)));
       const lookup = { get: (_: string, __: unknown, name: string) => reads[names.indexOf(name)]! };
-      const quoting = (revealSecrets: boolean) => quotingFor(pod, { lookup, redactor: this.#redactor, revealSecrets });
-      const { withheldFor } = quoting(false);
+      const { withheldFor, output } = quotingFor(pod, { lookup, redactor: this.#redactor, revealSecrets: false });
       if (withheldFor && !(await this.#consent(withheldFor.name))) return undefined;
       const all = [...context, ...lines];
       context = contextOf(all);
-      return quoting(withheldFor !== undefined).output(all.join('\n')).split('\n').slice(-lines.length);
+      const log = all.join('\n');
+      return (withheldFor ? this.#redactor.redactWarily(log) : output(log)).split('\n').slice(-lines.length);
     };
   }
 
