@@ -16,12 +16,13 @@ import { registerTree } from './editor/tree/view.ts';
 import { registerWaitCommands } from './editor/waits/commands.ts';
 import { Memory } from './editor/waits/memory.ts';
 import { Waits } from './editor/waits/waits.ts';
+import { registerWalkthrough } from './editor/walkthrough.ts';
 
 export function activate({ subscriptions, workspaceState, extensionUri }: ExtensionContext): KubeReady {
   const waits = new Waits();
   const memory = new Memory(workspaceState, waits);
   const output = new Output(waits);
-  subscriptions.push(waits, memory, output);
+  subscriptions.push(waits, memory, output, registerWalkthrough());
   subscriptions.push(...registerWaitCommands(waits, memory, output), ...registerTree(waits, memory));
   subscriptions.push(...registerStatusBar(waits, memory), ...registerManifests(waits, workspaceState));
   subscriptions.push(...registerPlaybooks(waits, output), ...registerTimeline(waits, extensionUri));

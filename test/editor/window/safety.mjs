@@ -52,8 +52,8 @@ export default (s) => {
     await ui.host(async ({ tasks }) => {
       await tasks.executeTask((await tasks.fetchTasks({ type: 'kubeready' })).find(({ name }) => name === 'taunt'));
     });
-    // Had the terminal obeyed them, the rest of each escape would not be on screen.
-    await page.locator('.xterm-rows', { hasText: /\]0;title/ }).waitFor();
+    // Had the terminal obeyed the escapes, it would have cleared all that came before them.
+    await page.locator('.xterm-rows', { hasText: /Executing task.*<img src=x>\s+end/ }).waitFor();
     await ui.host(({ window }) => window.terminals.forEach((terminal) => terminal.dispose()));
     rmSync(saved);
 

@@ -137,7 +137,7 @@ export default (s) => {
     await terminal.click({ force: true });
     await ui.page.keyboard.press('Control+C');
     await lines('Stopped.').waitFor();
-    await ui.run('workbench.action.terminal.killAll');
+    await ui.host(({ window }) => window.terminals.forEach((each) => each.dispose()));
   });
 
   it('shows what changed since the last good revision, and what the cluster lacks of the file', async () => {
