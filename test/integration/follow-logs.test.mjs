@@ -4,15 +4,17 @@ import { followLogs } from '../../src/wait/live-logs/follow.ts';
 import { startCluster } from '../sandbox/cluster.mjs';
 import { startLogServer } from '../sandbox/node/log-server.mjs';
 import { until } from '../sandbox/until.mjs';
-import { pod, podStatus, secret, workload } from '../support/objects.mjs';
+import { job, ownedBy, pod, podStatus, secret, workload } from '../support/objects.mjs';
 
 describe("following a workload's logs", () => {
   let cluster, node, namespace, stop;
   const create = (object) => cluster.api.create({ ...object, metadata: { ...object.metadata, namespace } });
   const givenLogin = { containers: [{ name: 'app', image: 'app:1', envFrom: [{ secretRef: { name: 'login' } }] }] };
 
-  async function replica(name, log, status = podStatus.ready()) {
-    const made = await create(pod(name, { labels: { app: 'web' }, spec: { ...givenLogin, nodeName: node.nodeName }, status }));
+  async function replica(name, log, status = podStatus.ready(), metadata = {}) {
+    const made = await create(
+      pod(name, { labels: { app: 'web' }, metadata, spec: { ...givenLogin, nodeName: node.nodeName }, status }),
+    );
     if (log) node.setLog(made, log);
     return made;
   }
@@ -20,10 +22,15 @@ describe("following a workload's logs", () => {
   function follow({ user, consents = false } = {}) {
     const told = [];
     const access = resolveAccess(undefined, { kubeconfig: cluster.writeKubeconfig({ user }) });
-    const onNews = ({ pod = '', type, lines = [`(${type})`] }) => told.push(...lines.map((line) => `${pod} ${line}`.trim()));
+    const onNews = ({ pod = '', type, lines = [`(${type})`] }) =>
+      told.push(...lines.map((line) => `${pod} ${line}`.trim()));
     const ref = { group: 'apps', kind: 'Deployment', namespace, name: 'web' };
     const done = followLogs(access, ref, { signal: stop.signal, onNews, mayShowUnread: async () => consents });
-    const tells = (line) => until(() => told.includes(line), () => `"${line}" in ${JSON.stringify(told)}`);
+    const tells = (line) =>
+      until(
+        () => told.includes(line),
+        () => `"${line}" in ${JSON.stringify(told)}`,
+      );
     return { told, done, tells };
   }
 
@@ -48,10 +55,15 @@ describe("following a workload's logs", () => {
     await tells('(noPods)');
     const first = await replica('web-1', 'one\nin with correct-horse\n');
     await replica('web-2', undefined, podStatus.waiting('ContainerCreating'));
+    const migration = await create(job('migrate'));
+    await replica('migrate-1', undefined, podStatus.waiting('ContainerCreating'), ownedBy(migration));
     await tells('web-2 (waiting)');
     await tells('web-1 in with [hidden]');
 
-    await cluster.api.patch({ ...secret('login'), metadata: { namespace, name: 'login' } }, { stringData: { password: 'battery-staple' } });
+    await cluster.api.patch(
+      { ...secret('login'), metadata: { namespace, name: 'login' } },
+      { stringData: { password: 'battery-staple' } },
+    );
     node.setLog(first, 'from correct-horse to battery-staple\n');
     await tells('web-1 from [hidden] to [hidden]');
     await cluster.api.setStatus(first, podStatus.crashing());
@@ -60,6 +72,7 @@ describe("following a workload's logs", () => {
     await done;
     assert.deepEqual(told, [...new Set(told)]);
     assert.ok(told.includes('web-1 (restarted)'));
+    assert.ok(!told.includes('migrate-1 (waiting)'), 'a Pod of another owner was followed');
   });
 
   it('shows a log that it cannot check for Secret values only with consent', async () => {

@@ -27,6 +27,7 @@ function faultsOf(located: Located): Fault[] {
   if (causes.length === 0) return isTroubled ? at(location) : [];
   return causes
     .filter((cause) => isTroubled || cause.blocking || cause.suggestion || hasType(cause, 'NotApplied'))
+    .filter((cause) => cause.places.length > 0 || !hasType(cause, 'TemplateChanged'))
     .flatMap((cause) =>
       cause.places.length > 0
         ? cause.places.flatMap(({ field, location }) => at(location, { cause, field }))

@@ -37,7 +37,12 @@ export function registerProblems(waits: Waits): Disposable[] {
     shown = faults.map(({ place }) => place.uri);
   });
   const onEdit = ({ scheme }: Uri) => scheme === 'file' && waits.all.some(hasFiles) && refresher.call();
+  // A chart's files are no part of a plan, and may change on disk all the same.
+  const watcher = workspace.createFileSystemWatcher('**/*.{yaml,yml,json,tpl}');
   return [
+    watcher,
+    watcher.onDidChange(onEdit),
+    watcher.onDidDelete(onEdit),
     collection,
     refresher,
     waits.onEvent(({ wait }) => {

@@ -1,30 +1,23 @@
 import { CodeAction, CodeActionKind, languages, Range, WorkspaceEdit, type Diagnostic, type Disposable } from 'vscode';
-import { causeId } from '../../diagnosis/cause.ts';
+import { causeId, hasType } from '../../diagnosis/cause.ts';
 import { inert } from '../inert.ts';
 import type { Waits } from '../waits/waits.ts';
 import { faultsIn, type Fault } from './faults.ts';
 import { problemSource } from './problems.ts';
 import { replacementFor, type Scalar } from './replacement.ts';
-import { placeOf } from './texts.ts';
+import { meantInFiles } from './written-names.ts';
 
 interface Fix extends Fault {
   replacement: Scalar;
 }
 
-/**
- * An overlay renames a Secret and the references that spell it right. A misspelt one must thus get the name that the
- * files use, without the prefix or hash that it has in the cluster.
- */
-function asWritten({ wait, place, cause }: Fault, suggestion: string): string {
-  const meant = wait.snapshot.resources.find(({ kind, name }) => kind === cause?.subject?.kind && name === suggestion);
-  const written = meant?.location && placeOf({ wait, resource: meant }, meant.location)?.text;
-  const isRenamed = written && suggestion.includes(written) && wait.plan.releases.length === 0;
-  return isRenamed && place.text === cause?.subject?.name ? written : suggestion;
-}
-
 function fixOf(fault: Fault): Fix[] {
-  const { place, field, cause } = fault;
-  const replacement = field && cause?.suggestion && replacementFor(place, field, asWritten(fault, cause.suggestion));
+  const { wait, place, field, cause } = fault;
+  if (!field || !cause) return [];
+  const { subject, suggestion } = cause;
+  const namesSubject = place.text === subject.name && hasType(cause, 'ReferenceNotFound');
+  const meant = (namesSubject && meantInFiles(wait.plan, subject.kind, place.text, suggestion)) || suggestion;
+  const replacement = meant && replacementFor(place, field, meant);
   return replacement ? [{ ...fault, replacement }] : [];
 }
 
@@ -56,7 +49,9 @@ export function registerQuickFixes(waits: Waits): Disposable {
     {
       provideCodeActions({ uri }, range) {
         const onLines = ({ start, end }: Range) => start.line <= range.end.line && range.start.line <= end.line;
-        const ours = languages.getDiagnostics(uri).filter((each) => each.source === problemSource && onLines(each.range));
+        const ours = languages
+          .getDiagnostics(uri)
+          .filter((each) => each.source === problemSource && onLines(each.range));
         if (ours.length === 0) return [];
         const all = faultsIn(waits.all).flatMap(fixOf);
         const here = all.filter(({ place }) => place.uri.fsPath === uri.fsPath && onLines(place.range));

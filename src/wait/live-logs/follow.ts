@@ -13,14 +13,12 @@ import { isKind, type ObjectRef } from '../../kubernetes/ref.ts';
 import { fieldIs, requirementsOf, selectorText } from '../../kubernetes/selector.ts';
 import { selectorOf } from '../../readiness/workload-pods.ts';
 import type { BrowseOptions } from '../browse.ts';
+import { isPodOf } from '../pods.ts';
 import { FollowedContainer, type ContainerNews } from './followed-container.ts';
 import { LogRedaction } from './log-redaction.ts';
 
 export type LogNews =
-  | ContainerNews
-  | { type: 'noPods' }
-  | { type: 'tooMany'; most: number }
-  | { type: 'lost'; why: string };
+  ContainerNews | { type: 'noPods' } | { type: 'tooMany'; most: number } | { type: 'lost'; why: string };
 
 export interface FollowOptions extends BrowseOptions {
   signal: AbortSignal;
@@ -44,6 +42,7 @@ async function podsScope(client: Client, ref: ObjectRef): Promise<Scope> {
 
 class Following {
   readonly #client: Client;
+  readonly #workload: ObjectRef;
   readonly #tell: FollowOptions['onNews'];
   readonly #redaction: LogRedaction;
   /** By the Pod's uid. */
@@ -52,8 +51,9 @@ class Following {
   #streams = 0;
   #hasToldOfLimit = false;
 
-  constructor(client: Client, { onNews, mayShowUnread }: FollowOptions) {
+  constructor(client: Client, workload: ObjectRef, { onNews, mayShowUnread }: FollowOptions) {
     this.#client = client;
+    this.#workload = workload;
     this.#tell = (news) => client.signal.aborted || onNews(news);
     this.#redaction = new LogRedaction(client, mayShowUnread);
   }
@@ -94,11 +94,14 @@ class Following {
 
   #reconcile(): void {
     for (const uid of this.#containers.keys()) if (!this.#pods.has(uid)) this.#containers.delete(uid);
-    const unreadyFirst = [...this.#pods].sort(([, a], [, b]) => Number(isTrue(a, 'Ready')) - Number(isTrue(b, 'Ready')));
+    const unreadyFirst = [...this.#pods]
+      .filter(([, pod]) => isPodOf(this.#workload, pod))
+      .sort(([, a], [, b]) => Number(isTrue(a, 'Ready')) - Number(isTrue(b, 'Ready')));
     for (const [uid, pod] of unreadyFirst) {
       const containers = this.#containers.get(uid) ?? this.#containers.set(uid, new Map()).get(uid)!;
       for (const { name, status } of reportedContainers(pod)) {
-        if (!containers.has(name)) containers.set(name, new FollowedContainer(this.#client, this.#redaction, this.#tell));
+        if (!containers.has(name))
+          containers.set(name, new FollowedContainer(this.#client, this.#redaction, this.#tell));
         const container = containers.get(name)!;
         if (container.hasMore(status)) this.#start(() => container.read(pod, status));
       }
@@ -127,7 +130,7 @@ export async function followLogs(access: Access, ref: ObjectRef, options: Follow
   signal.addEventListener('abort', close);
   try {
     signal.throwIfAborted();
-    await new Following(client, options).watch(await podsScope(client, ref));
+    await new Following(client, ref, options).watch(await podsScope(client, ref));
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {

@@ -14,8 +14,12 @@ const { commands, languages, Range, Uri, window, workspace, WorkspaceEdit } = vs
 
 const yaml = (...objects) => objects.map((each) => dump(JSON.parse(JSON.stringify(each)))).join('---\n');
 const run = promisify(execFile);
-const fromSecret = (variable, name, key = 'password') => ({ name: variable, valueFrom: { secretKeyRef: { name, key } } });
-const podWith = (name, container) => pod(name, { spec: { containers: [{ name: 'app', image: 'app:1', ...container }] } });
+const fromSecret = (variable, name, key = 'password') => ({
+  name: variable,
+  valueFrom: { secretKeyRef: { name, key } },
+});
+const podWith = (name, container) =>
+  pod(name, { spec: { containers: [{ name: 'app', image: 'app:1', ...container }] } });
 const lacks = (what) => podStatus.waiting('CreateContainerConfigError', what);
 
 /** Resolves once `read` gives what is expected, and otherwise fails with the difference. */
@@ -43,7 +47,9 @@ async function click(uri, title) {
 async function accepting(work) {
   let isDone = false;
   const done = work.finally(() => (isDone = true));
-  await until(async () => isDone || void (await commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem')));
+  await until(
+    async () => isDone || void (await commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem')),
+  );
   return done;
 }
 
@@ -136,7 +142,9 @@ describe('mending', () => {
         podWith('map', { envFrom: [{ configMapRef: { name: 'setings' } }] }),
         lacks('configmap "setings" not found'),
       ],
-      'mending-disks': [object('v1', 'PersistentVolumeClaim', 'data', { spec: { ...size, storageClassName: 'mending-disk' } })],
+      'mending-disks': [
+        object('v1', 'PersistentVolumeClaim', 'data', { spec: { ...size, storageClassName: 'mending-disk' } }),
+      ],
       frontend: [ingress('name', 'frontnd', 8080)],
       8080: [ingress('port', 'frontend', 8008)],
     };
@@ -184,24 +192,31 @@ describe('mending', () => {
   });
 
   describe('a kustomization', () => {
-    const overlay = (name, more) => dump({ namespace: s.namespace, namePrefix: `${name}-`, resources: ['../base'], ...more });
+    const overlay = (name, more) =>
+      dump({ namespace: s.namespace, namePrefix: `${name}-`, resources: ['../base'], ...more });
     const base = (container) => ({
       'base/kustomization.yaml': dump({ resources: ['web.yaml', 'login.yaml'] }),
       'base/web.yaml': yaml(podWith('web', container)),
       'base/login.yaml': yaml(secret('login', { password: 'hunter2222' })),
     });
 
-    it("waits from a base or a patch for what an overlay makes of it, and asks once which", async () => {
+    it('waits from a base or a patch for what an overlay makes of it, and asks once which', async () => {
       write({
         ...base(),
-        'prod/kustomization.yaml': overlay('prod', { images: [{ name: 'app', newTag: 'v2' }], patches: [{ path: 'patch.yaml' }] }),
+        'prod/kustomization.yaml': overlay('prod', {
+          images: [{ name: 'app', newTag: 'v2' }],
+          patches: [{ path: 'patch.yaml' }],
+        }),
         'prod/patch.yaml': yaml(object('v1', 'Pod', 'web', { metadata: { labels: { tier: 'gold' } } })),
         'staging/kustomization.yaml': overlay('staging'),
       });
       await s.create(pod('web', { status: podStatus.ready() }));
       await kubectl('apply', '-k', 'prod');
       const failure = podStatus.waiting('ErrImagePull', 'app:v2: not found');
-      await setStatus('prod-web', { ...failure, containerStatuses: [{ ...failure.containerStatuses[0], image: 'app:v2' }] });
+      await setStatus('prod-web', {
+        ...failure,
+        containerStatuses: [{ ...failure.containerStatuses[0], image: 'app:v2' }],
+      });
 
       const [web, login] = [uriOf('base/web.yaml'), uriOf('base/login.yaml')];
       await accepting(click(web, /^Wait until ready in an overlay…$/));
@@ -212,14 +227,16 @@ describe('mending', () => {
       await eventually(() => titlesOf(login), /prod · at .*was ready.*Other overlay…/);
     });
 
-    it("mends a base's reference to the name that the base uses", async () => {
-      write({ ...base({ env: [fromSecret('A', 'prod-logn')] }), 'prod/kustomization.yaml': overlay('prod') });
+    it("mends a base's references to the names that its files use, with no prefix or hash", async () => {
+      const secretGenerator = [{ name: 'queue', literals: ['password=hunter2222'] }];
+      const env = [fromSecret('A', 'prod-logn'), fromSecret('B', 'queu')];
+      write({ ...base({ env }), 'prod/kustomization.yaml': overlay('prod', { secretGenerator }) });
       await kubectl('apply', '-k', 'prod');
       await setStatus('prod-web', lacks('secret "prod-logn" not found'));
       await commands.executeCommand('kubeready.monitorFiles', uriOf('prod'));
-      await eventually(underlined, ['web.yaml: prod-logn']);
-      await takeFix(uriOf('base/web.yaml'), 'Change to "login"');
-      await eventually(() => titlesOf(uriOf('base/web.yaml')), /prod · /);
+      await eventually(underlined, ['web.yaml: prod-logn', 'web.yaml: queu']);
+      const titles = (await fixesAt(uriOf('base/web.yaml'))).map(({ title }) => title);
+      assert.deepEqual(titles.sort(), ['Change to "login"', 'Change to "queue"']);
     });
   });
 
@@ -240,9 +257,11 @@ describe('mending', () => {
     await setStatus('web', lacks('secret "db-logn" not found'));
     await accepting(commands.executeCommand('kubeready.monitorFiles', uriOf('chart')));
     await eventually(underlined, ['values.yaml: db-logn']);
+    write({ 'chart/values.yaml': '# Moved.\nreplicas: 1\nsecretName: db-logn\n' });
+    await eventually(() => languages.getDiagnostics(uriOf('chart/values.yaml'))[0]?.range.start.line, 2);
     await eventually(() => titlesOf(uriOf('chart/templates/web.yaml')), /web · blocked/);
     await takeFix(uriOf('chart/values.yaml'), 'Change to "db-login"');
-    assert.equal(await textOf('chart/values.yaml'), 'replicas: 1\nsecretName: db-login\n');
+    assert.equal(await textOf('chart/values.yaml'), '# Moved.\nreplicas: 1\nsecretName: db-login\n');
   });
 
   it('puts each mistake of kubeready.yaml on its line, as it is typed', async () => {
@@ -250,7 +269,9 @@ describe('mending', () => {
     write({ 'kubeready.yaml': dump({ waits }) });
     const editor = await window.showTextDocument(uriOf('kubeready.yaml'));
     await eventually(underlined, ['kubeready.yaml: soon', 'kubeready.yaml: timeuot']);
-    await editor.edit((edit) => edit.delete(new Range(1, 0, 5, 0)));
+    await takeFix(uriOf('kubeready.yaml'), 'Change to "timeout"');
+    await eventually(underlined, ['kubeready.yaml: soon']);
+    await editor.edit((edit) => edit.delete(new Range(3, 0, 5, 0)));
     await eventually(underlined, []);
   });
 });
