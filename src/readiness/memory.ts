@@ -3,6 +3,7 @@ import type { Lookup } from '../kubernetes/lookup.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { podTemplateOf } from '../kubernetes/pod.ts';
 import { isKind } from '../kubernetes/ref.ts';
+import { readyPodCount } from './late-report.ts';
 import { missedDeadline } from './workloads.ts';
 
 /** What a wait has seen of one object, where its verdict depends on more than its present state. */
@@ -11,6 +12,8 @@ export interface Memory {
   firstSeenAt?: number;
   /** The missed progress deadline that was there when the wait began, for as long as it stays. */
   inheritedDeadline?: string;
+  /** How many Pods it says are Ready, and when the wait saw that number rise. */
+  readyPods?: { count: number; roseAt?: number };
   /** A workload as it was last seen with each Pod template that it has had, the present one last. */
   rollouts?: KubeObject[];
 }
@@ -37,6 +40,12 @@ function rolloutsAfter(earlier: KubeObject[], object: KubeObject): KubeObject[] 
   return [...(isSameRollout ? earlier.slice(0, -1) : earlier.slice(1 - mostRollouts)), object];
 }
 
+function readyPodsAfter(earlier: Memory['readyPods'], object: KubeObject, now: number): Memory['readyPods'] {
+  const count = readyPodCount(object);
+  if (count === undefined) return undefined;
+  return { count, roseAt: earlier && count > earlier.count ? now : earlier?.roseAt };
+}
+
 /** Called with each state of the object, perhaps several times. */
 export function remember(
   earlier: Memory,
@@ -49,6 +58,7 @@ export function remember(
   return {
     firstSeenAt: earlier.firstSeenAt ?? now,
     inheritedDeadline: isInherited ? deadline : undefined,
+    readyPods: readyPodsAfter(earlier.readyPods, object, now),
     rollouts: canRollBack ? rolloutsAfter(earlier.rollouts ?? [], object) : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { remember } from '../../src/readiness/memory.ts';
 import { placed } from '../support/dumps.mjs';
 import {
   ago,
@@ -52,6 +53,21 @@ describe('a Pod that has just started', () => {
     assert.equal(stateOf(running(12, {}, { readyFor: 1 })), 'progressing');
     assert.equal(stateOf(running(12, { readinessProbe: get('/') }, { readyFor: 1 })), 'ready');
     assert.equal(stateOf(running(3600, {}, { readyFor: 1 })), 'ready');
+  });
+
+  it('is held longer if the report of Ready reached the wait late, and so is its workload', () => {
+    const web = running(8, { readinessProbe: get('/') });
+    const owner = (available) => workload('StatefulSet', 'web', { status: rolledOut(1, available) });
+    for (const [before, after] of [
+      [pod('web-0'), web],
+      [owner(0), owner(1)],
+    ]) {
+      const heard = (secondsAgo) => {
+        const sighting = { now: Date.now() - secondsAgo * 1000, isWaiting: true };
+        return stateOf(after, [web], { memory: remember(remember({}, before, sighting), after, sighting) });
+      };
+      assert.deepEqual([7.5, 4].map(heard), ['ready', 'progressing']);
+    }
   });
 
   it('waits for a first liveness probe only if that asks something new, and soon', () => {
