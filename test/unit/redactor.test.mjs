@@ -61,6 +61,11 @@ describe('a value that the redactor has learnt', () => {
       assert.equal(knowing({ [key]: value }).redact(`refused ${part} again`), 'refused [hidden] again'));
   }
 
+  it('is hidden as a short word, but not as a part of a name', () => {
+    const text = 'other.io/app and some-other and another, with ';
+    assert.equal(knowing({ password: 'other' }).redact(`${text}other.`), `${text}[hidden].`);
+  });
+
   it('is hidden whole where it overlaps another', () => {
     assert.equal(knowing({ a: 'abc123def', b: '3def456gh' }).redact('<abc123def456gh>'), '<[hidden]>');
   });

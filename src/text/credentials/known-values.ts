@@ -16,7 +16,10 @@ const isInRun = (character = '') => /[\w+/-]/.test(character);
 
 function standsAlone(text: string, start: number, end: number): boolean {
   const followsShortFlag = /(^|\s)-[a-z]$/.test(text.slice(Math.max(0, start - 3), start));
-  return (followsShortFlag || !isAlphanumeric(text[start - 1])) && !isAlphanumeric(text[end]);
+  // As in `shop.example` or `shop-db`.
+  const isPartOfName =
+    /[a-z\d][.-]$/.test(text.slice(Math.max(0, start - 2), start)) || /^[.-][a-z\d]/.test(text.slice(end, end + 2));
+  return !isPartOfName && (followsShortFlag || !isAlphanumeric(text[start - 1])) && !isAlphanumeric(text[end]);
 }
 
 /** The characters that a value gives in base64 whatever surrounds it, at each of the three offsets. */
@@ -49,8 +52,9 @@ export class KnownValues {
     const isLongRun = value.length > pieceLength && /^[\w+/=.-]+$/.test(value);
     this.#add(value, couldBeInAWord ? 'word' : isLongRun ? 'fragment' : 'exact');
     if (value.length > longestEncoded) return;
-    for (const quoted of ["''", "'\\''", `'"'"'`]) this.#add(value.replaceAll("'", quoted), 'word');
-    this.#add(value.replaceAll(' ', '+'), 'word');
+    for (const quoted of ["''", "'\\''", `'"'"'`])
+      if (value.includes("'")) this.#add(value.replaceAll("'", quoted), 'exact');
+    if (value.includes(' ')) this.#add(value.replaceAll(' ', '+'), 'exact');
     if (/^[\da-f-]{16,}$/i.test(value))
       for (const form of [value.toUpperCase(), value.toLowerCase()]) this.#add(form, 'fragment');
     const bytes = Buffer.from(value);
@@ -70,7 +74,7 @@ export class KnownValues {
       const start = Math.max(0, Math.min(at, value.length - pieceLength));
       const piece = value.slice(start, start + pieceLength);
       if (reach === 'word' && this.#reach.has(piece)) continue;
-      this.#reach.set(piece, reach === 'word' && piece !== value ? 'exact' : reach);
+      this.#reach.set(piece, reach);
       const prefix = prefixAt(piece, 0);
       this.#lengths.set(prefix, (this.#lengths.get(prefix) ?? 0) | (1 << piece.length));
     }
