@@ -76,6 +76,7 @@ for (const program of ['helm', 'helm3']) {
       const { code, stdout } = await around('upgrade shop chart --set hook=before-hook-creation');
       assert.equal(code, 3);
       assert.match(stdout, /helm exited with code 1.*job\/migrate.*code 7.*relation "orders" is locked/s);
+      assert.doesNotMatch(stdout, /Earlier/);
     });
 
     test('keeps the log of a failed hook that Helm deletes', async () => {
@@ -99,7 +100,8 @@ for (const program of ['helm', 'helm3']) {
       const atomic = program === 'helm3' ? '--atomic' : '--rollback-on-failure';
       const { code, stdout } = await around(`upgrade shop chart --set tag=missing ${atomic} --timeout=6s`);
       assert.equal(code, 3);
-      assert.match(stdout, /^Failed.*app:missing/s);
+      assert.match(stdout, /^Failed.*Earlier, deployment\/web: [^\n]*app:missing/s);
+      assert.equal(stdout.match(/Earlier, deployment/g).length, 1);
       assert.equal(await image(), 'app:1');
     });
 
