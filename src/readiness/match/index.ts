@@ -2,6 +2,7 @@ import { fieldName, type FieldPath } from '../../kubernetes/field-path.ts';
 import { isRecord, record, text } from '../../kubernetes/fields.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import { isKind, refTo } from '../../kubernetes/ref.ts';
+import { namesCredential } from '../../text/credentials/shapes.ts';
 import { firstFew } from '../../text/words.ts';
 import type { Difference } from '../finding.ts';
 import { progressing, ready, type Context, type Verdict } from '../verdict.ts';
@@ -9,8 +10,6 @@ import type { Mismatch } from './compare.ts';
 import { mismatchesOf } from './declared.ts';
 import { provenanceIn } from './provenance.ts';
 import { nameAt } from './values.ts';
-
-const credential = /(?:passw(?:or)?d|pass|pwd|secret|token|credentials?|(?:api|access|private|secret).?key)$/i;
 
 /** The name that a value goes by: its key, or that of the variable which it is the value of. */
 const valueName = (path: FieldPath) => (nameAt(path) === 'value' ? text(record(path.at(-2)).name) : nameAt(path));
@@ -20,7 +19,7 @@ function differenceOf({ path, declared, live }: Mismatch, object: KubeObject): D
   if (live === undefined && (isRecord(declared) || (Array.isArray(declared) && declared.some(isRecord))))
     return { path };
   const isOfSecret = isKind(object, 'Secret') && path[0] !== 'type' && path[1] !== 'labels';
-  if (isOfSecret || (typeof declared === 'string' && credential.test(valueName(path)))) return { path, isSecret: true };
+  if (isOfSecret || (typeof declared === 'string' && namesCredential(valueName(path)))) return { path, isSecret: true };
   const shown = (value: unknown) => (typeof value === 'string' || value === undefined ? value : JSON.stringify(value));
   return { path, declared: shown(declared), live: shown(live) };
 }

@@ -33,7 +33,8 @@ const shortName = (path: FieldPath) =>
   );
 
 function differenceText({ path, isSecret, ...values }: Difference): string {
-  if (isSecret) return `${fieldName(path)} differs`;
+  // Two values are alike if they differ only in what was masked.
+  if (isSecret || (values.live !== undefined && values.live === values.declared)) return `${fieldName(path)} differs`;
   const [declared, live] = excerpts([values.declared, values.live]);
   const inFile = `${fieldName(path)} is ${declared === undefined ? '' : `${declared} `}in the file`;
   return `${inFile}, but ${live ?? 'not'} in the cluster`;
