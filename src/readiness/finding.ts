@@ -45,6 +45,7 @@ export type WorkloadFinding =
   | { type: 'ImageChanged'; container: string; running: string; wanted: string }
   | { type: 'ReplicaTerminating'; count: number }
   | { type: 'DeploymentPaused'; name: string }
+  | { type: 'NoNodeLeft' }
   | { type: 'Suspended' }
   | { type: 'BelowMinimum'; target: ObjectRef; ready: number; minimum: number }
   | { type: 'InsufficientPods'; desired: number; healthy: number; selectsNone: boolean };

@@ -57,9 +57,13 @@ const heldBy = (findings: Finding[]) =>
 export const bySpecImages = (object: KubeObject, { images }: Context): Verdict | undefined =>
   images.length === 0 || isHistory(object) ? undefined : heldBy(otherImages(object, images));
 
-/** Under OnDelete or a partition, a workload is rolled out while Pods still run the image before. */
+/** A workload's template may have the image while its Pods do not: in a rollout, under OnDelete, or in a ReplicaSet. */
 export function byPodImages(object: KubeObject, { images, lookup }: Context): Verdict | undefined {
-  if (images.length === 0 || !isKind(object, 'StatefulSet', 'DaemonSet')) return undefined;
+  if (
+    images.length === 0 ||
+    !isKind(object, 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController')
+  )
+    return undefined;
   // Admission may pin a Pod's image to a digest, in place of its tag.
   const others = (pod: Api['Pod']) => (isFinishedPod(pod) ? [] : otherImages(pod, images, mayBeVersion));
   if (!selectedPods(object, lookup).some((pod) => others(pod).length > 0)) return undefined;

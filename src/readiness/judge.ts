@@ -7,7 +7,7 @@ import { bySpecImages } from './image.ts';
 import { isJob, jobFailure } from './job.ts';
 import { applyRule, type RuleContext } from './rules.ts';
 import { failed, progressing, quoted, ready, terminating, type Verdict } from './verdict.ts';
-import { readyAsAsked } from './version.ts';
+import { byRunningImages, readyAsAsked } from './version.ts';
 
 export interface Goals {
   /** All must hold. */
@@ -81,6 +81,7 @@ function byGoals(object: KubeObject, goals: Goal[], context: JudgeContext): Verd
   return (
     first ??
     byRule ??
+    (goals.every(({ type }) => type === 'create') ? undefined : byRunningImages(object, context)) ??
     ready(goals.map((goal) => (goal.type === 'create' ? 'exists' : `meets ${goalText(goal, object)}`)).join(', '))
   );
 }

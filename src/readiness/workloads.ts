@@ -70,9 +70,14 @@ export const statefulSet = workload<Api['StatefulSet']>((object) => {
   return notingOldRevision(verdict, behind, partition === Infinity ? onDelete : `the partition is ${partition}`);
 });
 
-export const daemonSet = workload<Api['DaemonSet']>((object) => {
+export const daemonSet = workload<Api['DaemonSet']>((object, { memory }) => {
   const { spec, status } = object;
   const desired = desiredReplicas(object);
+  const hadNodes = memory.rollouts?.slice(0, -1).some((earlier) => desiredReplicas(earlier) > 0);
+  if (desired === 0 && hadNodes) {
+    const fields = [{ object: refTo(object), path: ['spec', 'template', 'spec', 'nodeSelector'] }];
+    return blocked('0 scheduled', { type: 'NoNodeLeft', fields });
+  }
   if (desired === 0) return ready('0 scheduled', 'No node matches its selector and tolerations.');
   const behind = desired - count(status?.updatedNumberScheduled);
   const toUpdate = spec?.updateStrategy?.type === 'OnDelete' ? 0 : behind;

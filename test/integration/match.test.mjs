@@ -153,11 +153,11 @@ describe('a manifest that is compared with the cluster', () => {
         [web({ args: ['-v'] }), /args is \["-v"\] in the file, but not in the cluster/],
         [web({ env: [{ name: 'A', value: 'x' }] }), /env\[A\]\.value is "x"/],
         [web({ env: [{ name: 'B', value: 'x' }] }), /env\[B\] is in the file, but not in the cluster/],
-        [web({ resources: { limits: { cpu: 1 } } }), /limits\.cpu is "1"/],
+        [web({ resources: { limits: { cpu: 1 } } }), /limits\.cpu is 1/],
         [web({ ports: [{ containerPort: 81 }] }), /ports\[81\]/],
         [web({ securityContext: { allowPrivilegeEscalation: false } }), /allowPrivilegeEscalation/],
-        [web({}, { paused: true }), /paused is "true"/],
-        [web({}, { replicas: 0 }), /replicas is "0" in the file, but "2"/],
+        [web({}, { paused: true }), /paused is true/],
+        [web({}, { replicas: 0 }), /replicas is 0 in the file, but 2/],
         [web({}, {}, { tolerations: [{ key: 'gpu', operator: 'Exists' }] }), /tolerations\[0\]/],
       ];
       await Promise.all(
@@ -193,6 +193,25 @@ describe('a manifest that is compared with the cluster', () => {
     assert.deepEqual(await s.unapplied(manifest, '--no-match'), []);
   });
 
+  it('is not applied if it sets a zero where the server had chosen a default', async () => {
+    const s = await stage();
+    await s.send(['apply'], [web()]);
+    const said = await s.unapplied([web({}, { replicas: 0, strategy: { rollingUpdate: { maxUnavailable: 0 } } })]);
+    assert.match(said.join(), /replicas is 0 .*maxUnavailable is 0 /);
+  });
+
+  it('notes a variable or a key that the last apply set and the file does not, but none that others added', async () => {
+    const s = await stage();
+    const manifest = (...names) => [
+      web({ env: names.map((name) => ({ name, value: 'x' })) }),
+      object('v1', 'ConfigMap', 'settings', { data: Object.fromEntries(names.map((name) => [name, 'x'])) }),
+    ];
+    await s.send(['apply'], manifest('KEPT', 'DROPPED'));
+    await s.kubectl('set', 'env', 'deployment/web', 'ADDED=x');
+    const said = (await s.status(manifest('KEPT'))).flatMap(({ notes }) => notes).join('\n');
+    for (const pattern of [/set \S+env\[DROPPED\], and/, /set data\.DROPPED, and/]) assert.match(said, pattern);
+  });
+
   it('is applied though the server dropped a field that it does not know, or one of two variables of a name', async () => {
     const s = await stage();
     const manifest = [
@@ -218,7 +237,7 @@ describe('a manifest that is compared with the cluster', () => {
         spec: { maxReplicas: 5, scaleTargetRef: { apiVersion, kind: 'Deployment', name: 'web' } },
       });
     await s.create(autoscaler('foreign', 'example.com/v1'));
-    assert.match((await s.unapplied(manifest)).join(), /replicas is "1" in the file, but "3"/);
+    assert.match((await s.unapplied(manifest)).join(), /replicas is 1 in the file, but 3/);
     await s.create(autoscaler('own', 'apps/v1'));
     assert.deepEqual(await s.unapplied(manifest), []);
   });

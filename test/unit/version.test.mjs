@@ -149,6 +149,26 @@ describe('an image that a wait asks for', () => {
     assert.equal(verdictOn(web('web:1'), [], { images, goals: await goalsOf('create') }).state, 'progressing');
   });
 
+  it("must be what a ReplicaSet's Pods run, and a Deployment's under any goal on its status", async () => {
+    for (const [kind, goal] of [
+      ['ReplicaSet', 'ready'],
+      ['Deployment', 'jsonpath={.status.readyReplicas}=1'],
+    ]) {
+      const owner = placed(workload(kind, 'web', { pod: containers('web:2'), status: rolledOut() }));
+      const goals = await goalsOf(goal);
+      const stateOn = (image) => {
+        const running = pod('web-0', {
+          labels: { app: 'web' },
+          metadata: ownedBy(owner),
+          spec: containers(image),
+          status: podStatus.ready(),
+        });
+        return verdictOn(owner, [running], { images, goals }).state;
+      };
+      assert.deepEqual(['web:1', 'web:2'].map(stateOn), ['progressing', 'ready'], kind);
+    }
+  });
+
   it('must be what the Pods run that a rollout leaves alone', () => {
     const spec = { updateStrategy: { type: 'OnDelete' } };
     const set = placed(workload('StatefulSet', 'web', { spec, pod: containers('web:2'), status: rolledOut() }));

@@ -158,6 +158,15 @@ describe('a workload whose counts say ready', () => {
     }
   });
 
+  it('is blocked if a DaemonSet lost all its nodes to a change during the wait, and not if it never had any', () => {
+    const on = (desiredNumberScheduled) =>
+      workload('DaemonSet', 'web', { status: { observedGeneration: 1, desiredNumberScheduled } });
+    assert.deepEqual(
+      [2, 0].map((before) => stateOf(on(0), [], { memory: { rollouts: [on(before), on(0)] } })),
+      ['blocked', 'ready'],
+    );
+  });
+
   it('must keep them for five seconds where Pods cannot be read', () => {
     const written = (secondsAgo) =>
       workload('StatefulSet', 'web', {

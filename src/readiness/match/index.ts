@@ -8,6 +8,7 @@ import type { Difference } from '../finding.ts';
 import { progressing, ready, type Context, type Verdict } from '../verdict.ts';
 import type { Mismatch } from './compare.ts';
 import { mismatchesOf } from './declared.ts';
+import { leftoversOf } from './leftovers.ts';
 import { provenanceIn } from './provenance.ts';
 import { nameAt } from './values.ts';
 
@@ -35,9 +36,10 @@ function mismatchesOnce(declared: KubeObject, live: KubeObject): Mismatch[] {
 
 /** Whether an object holds what its file sets. `undefined` if it does, and there is nothing to say. */
 export function byDeclaration(object: KubeObject, { declared, memory, now, lookup }: Context): Verdict | undefined {
-  const mismatches = declared ? mismatchesOnce(declared, object) : [];
-  if (mismatches.length === 0) return undefined;
-  const provenances = mismatches.map(provenanceIn(declared!, object, memory.firstSeenAt ?? now, lookup));
+  if (!declared) return undefined;
+  const mismatches = mismatchesOnce(declared, object);
+  const provenances =
+    mismatches.length > 0 ? mismatches.map(provenanceIn(declared, object, memory.firstSeenAt ?? now, lookup)) : [];
   const unapplied = mismatches.filter((_, index) => provenances[index] === 'notApplied');
   if (unapplied.length > 0) {
     return progressing('not applied', {
@@ -47,7 +49,17 @@ export function byDeclaration(object: KubeObject, { declared, memory, now, looku
     });
   }
   const doubtful = mismatches.filter((_, index) => provenances[index] === 'perhapsByWebhook');
-  if (doubtful.length === 0) return undefined;
-  const names = firstFew(doubtful.map(({ path }) => fieldName(path)));
-  return ready('applied', `It differs from the file in ${names}, which is taken for the work of an admission webhook.`);
+  const noteOn = (paths: FieldPath[], say: (names: string) => string) =>
+    paths.length > 0 ? [say(firstFew(paths.map(fieldName)))] : [];
+  const notes = [
+    ...noteOn(
+      doubtful.map(({ path }) => path),
+      (names) => `It differs from the file in ${names}, which is taken for the work of an admission webhook.`,
+    ),
+    ...noteOn(
+      leftoversOf(declared, object),
+      (names) => `The file may not be applied: the last apply set ${names}, and the file does not.`,
+    ),
+  ];
+  return notes.length > 0 ? ready('applied', ...notes) : undefined;
 }

@@ -41,7 +41,7 @@ const editsFields = ({ name, subresource }: Manager) =>
   subresource !== '' || /^kubectl-(?:edit|patch|set|label|annotate|rollout)/.test(name);
 
 /** The object that client-side apply last sent, before any webhook saw it. */
-function lastSent({ metadata }: KubeObject): KubeObject | undefined {
+export function lastSent({ metadata }: KubeObject): KubeObject | undefined {
   try {
     const sent: unknown = JSON.parse(text(metadata.annotations?.[lastApplied]));
     return isRecord(sent) && isRecord(sent.metadata) ? (sent as KubeObject) : undefined;
@@ -63,7 +63,9 @@ function sentAsDeclared(declared: KubeObject, live: KubeObject): ((path: FieldPa
   const upTo = (path: FieldPath) => path.map((_, index) => keyOf(path.slice(0, index + 1)));
   const unsent = mismatchesOf(declared, stored).map(({ path }) => path);
   const [exactly, within] = [new Set(unsent.map(keyOf)), new Set(unsent.flatMap(upTo))];
-  return (path) => !within.has(keyOf(path)) && !upTo(path).some((key) => exactly.has(key));
+  // A zero matches a field that is absent, but was not sent by leaving the field out.
+  const isOmittedZero = (path: FieldPath) => !valueAt(declared, path) && valueAt(sent, path) === undefined;
+  return (path) => !isOmittedZero(path) && !within.has(keyOf(path)) && !upTo(path).some((key) => exactly.has(key));
 }
 
 /** The managers of a field. `senders` are noted for that very field, the others for a list or a map that holds it. */

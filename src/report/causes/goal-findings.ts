@@ -17,7 +17,9 @@ function excerpts(values: (string | undefined)[]): (string | undefined)[] {
   return values.map((value) => {
     if (value === undefined) return value;
     const excerpt = shortened(`${start > 0 ? '…' : ''}${value.slice(start)}`, longestValue);
-    return /^[[{]/.test(value) && !value.includes('\n') ? excerpt : JSON.stringify(excerpt);
+    return /^(?:[[{]|(?:-?[\d.]+|true|false)$)/.test(value) && !value.includes('\n')
+      ? excerpt
+      : JSON.stringify(excerpt);
   });
 }
 

@@ -35,6 +35,10 @@ export const builtInWords: Wordings<WorkloadFinding | OtherFinding> = {
     message: 'the rollout is paused',
     hint: `Applying again will not resume it: kubectl rollout resume deployment/${name}`,
   }),
+  NoNodeLeft: () => ({
+    title: 'No node matches any more',
+    message: 'its template changed during the wait, and no node matches its selector and tolerations any more',
+  }),
   Suspended: () => ({ title: 'Suspended', message: 'the Job is suspended' }),
   BelowMinimum: ({ target, ready, minimum }) => ({
     title: `Below its minimum: ${ready} of ${minimum}`,
