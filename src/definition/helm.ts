@@ -9,7 +9,7 @@ import { refTo } from '../kubernetes/ref.ts';
 import type { LabelSelector } from '../kubernetes/selector.ts';
 import type { HelmStanding } from '../readiness/helm.ts';
 import { withChartSources, type ChartPlace } from './chart/sources.ts';
-import { resourcesIn, type Resources } from './manifest.ts';
+import { notesOn, parseManifest, type Resources } from './manifest.ts';
 
 /** Selects the records that may be a release's newest: those of one release, or of all. */
 export const recordsOf = (name?: string): LabelSelector => ({
@@ -79,7 +79,8 @@ export function readRelease(name: string, stored: KubeObject, local?: ChartPlace
     ) as KubeObject[];
   const unfinished = hooks.filter(({ last_run }) => /Running|Failed|Unknown/.test(text(record(last_run).phase)));
   const chart = record(release.chart);
-  const resources = resourcesIn(text(release.manifest), what, undefined, { lastWins: true });
+  const { resources: declared, leftOut } = parseManifest(text(release.manifest), what, undefined, { lastWins: true });
+  const resources = { resources: declared, notes: notesOn(leftOut), paths: [] };
   const rendering = { version: text(record(chart.metadata).version), defaults: chart.values, given: release.config };
   return {
     ...(local ? withChartSources(resources, local, rendering) : resources),

@@ -158,8 +158,8 @@ export function parseManifest(source: string, file: string, path?: string, { las
 }
 
 /** The resources of one text that the user asked for by name, and which must therefore hold some. */
-export function resourcesIn(source: string, file: string, path?: string, options?: { lastWins: boolean }): Resources {
-  const { resources, leftOut } = parseManifest(source, file, path, options);
+export function resourcesIn(source: string, file: string, path?: string): Resources {
+  const { resources, leftOut } = parseManifest(source, file, path);
   if (resources.length > 0) return { resources, notes: notesOn(leftOut), paths: path === undefined ? [] : [path] };
   throw nothingIn(file, leftOut, leftOut.length > 0 ? ': an object needs apiVersion, kind and metadata' : '');
 }

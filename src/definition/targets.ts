@@ -3,6 +3,7 @@ import { assumedType, type KindName } from '../kubernetes/kinds.ts';
 import { controllerOf, type KubeObject } from '../kubernetes/object.ts';
 import { isKind } from '../kubernetes/ref.ts';
 import { allOf, matchesLabels, parseLabelSelector } from '../kubernetes/selector.ts';
+import { isDecidedJob } from '../readiness/job.ts';
 import type { Goals } from '../readiness/judge.ts';
 import type { Declared } from './manifest.ts';
 import { asList, checkedName, parseKinds, parseReference, refersTo } from './names.ts';
@@ -28,11 +29,13 @@ export interface Target extends Criteria {
   selector?: string;
   fieldSelector?: string;
   /** Set for the namespace's own set, whose kinds the user did not ask for one by one. */
-  includes?: (object: KubeObject) => boolean;
+  includes?: (object: KubeObject, isMember: boolean) => boolean;
   /** Set for an object of a dump that was not asked for by name. */
   isPartOfAll?: boolean;
   /** Set for an owner that has a part in the wait only while it exists. */
   isOptional?: boolean;
+  /** Set for a resource of a Helm release, which Helm has applied once its revision is deployed. */
+  isOfRelease?: boolean;
   declared?: Declared;
 }
 
@@ -62,10 +65,11 @@ const kindsInNamespace = [
   'Pod',
 ];
 
-function standsForItself(object: KubeObject): boolean {
+function standsForItself(object: KubeObject, isMember: boolean): boolean {
   const { kind, metadata } = object;
-  // A CronJob's past runs are history, whether or not the CronJob may be read.
-  if (kind === 'Job') return !isKind(controllerOf(object), 'CronJob');
+  // A CronJob's runs are history, but for one that was started by hand and is seen at work.
+  const isByHand = metadata.annotations?.['cronjob.kubernetes.io/instantiate'] === 'manual';
+  if (kind === 'Job' && isKind(controllerOf(object), 'CronJob')) return isByHand && (isMember || !isDecidedJob(object));
   // The API server's own Service would let a wait on an empty namespace pass.
   return !(kind === 'Service' && metadata.namespace === 'default' && metadata.name === 'kubernetes');
 }

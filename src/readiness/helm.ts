@@ -1,11 +1,16 @@
+import { fieldName } from '../kubernetes/field-path.ts';
+import type { KubeObject } from '../kubernetes/object.ts';
 import type { ObjectRef } from '../kubernetes/ref.ts';
-import { blocked, failed, missing, progressing, terminating, type Verdict } from './verdict.ts';
+import { firstFew } from '../text/words.ts';
+import { byDeclaration } from './match/index.ts';
+import { blocked, failed, missing, progressing, terminating, type Context, type Verdict } from './verdict.ts';
 
 /** What holds back a Helm release. */
 export type HelmFinding =
   | { type: 'ReleasePending'; hook?: string }
   | { type: 'ReleaseFailed'; quote: string }
   | { type: 'ReleaseRolledBack'; from?: number; quote: string }
+  | { type: 'ReleaseNotUpgraded'; version: number }
   | { type: 'ReleaseUninstalled' }
   | { type: 'ReleaseMissing'; name: string; namespace: string; suggestion?: string };
 
@@ -49,16 +54,27 @@ export function rememberRelease(
 export function judgeRelease(
   revision: HelmStanding,
   { first, isFirstFailed, wanted }: ReleaseMemory,
-  { isWaiting, keepsResults }: { isWaiting: boolean; keepsResults: boolean },
+  { isWaiting, keepsResults, mustBeNew }: { isWaiting: boolean; keepsResults: boolean; mustBeNew: boolean },
 ): Verdict | undefined {
   const { version, status, description: quote, unfinishedHooks } = revision;
   const summary = `revision ${version} ${status}`;
   if (version > wanted && keepsResults)
     return failed('rolled back', { type: 'ReleaseRolledBack', from: wanted || undefined, quote });
+  if (mustBeNew && version === first) return failed('not upgraded', { type: 'ReleaseNotUpgraded', version });
   if (status === 'deployed') return undefined;
   if (status === 'uninstalling') return terminating(summary, { type: 'ReleaseUninstalled' });
   if (status === 'uninstalled') return missing(summary, { type: 'ReleaseUninstalled' });
   if (status !== 'failed') return progressing(summary, { type: 'ReleasePending', hook: unfinishedHooks[0]?.name });
   const isInherited = isWaiting && isFirstFailed && version === first;
   return (isInherited ? blocked : failed)(summary, { type: 'ReleaseFailed', quote });
+}
+
+/** Helm leaves such a resource behind when it uninstalls a release. */
+export const isKept = ({ metadata }: KubeObject) => metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
+
+/** Tells of fields that someone has changed since Helm applied them. It is no fault: operators and people do that. */
+export function driftNotes(object: KubeObject, context: Context): string[] {
+  const [finding] = byDeclaration(object, context)?.findings ?? [];
+  if (finding?.type !== 'NotApplied') return [];
+  return [`It differs from its release in ${firstFew(finding.differences.map(({ path }) => fieldName(path)))}.`];
 }

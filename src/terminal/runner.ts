@@ -86,7 +86,8 @@ export class Runner {
     };
     const options = { ...this.options, ...given };
     // A single check has no time in which to watch the command, so it follows it.
-    if (deploy && definition.timeout !== undefined && parseDuration(definition.timeout, 'timeout') === 0) {
+    const isSingleCheck = definition.timeout !== undefined && parseDuration(definition.timeout, 'timeout') === 0;
+    if (deploy && isSingleCheck) {
       await planWait(definition, options);
       resolveAccess(definition.context, options);
       deploy.start();
@@ -96,6 +97,7 @@ export class Runner {
       ...options,
       signal: controller.signal,
       deploy: deploy?.done,
+      upgradedReleases: isSingleCheck ? [] : deploy?.upgradedReleases,
       keepEvidence: this.values.evidence !== undefined,
       onUpdate: given.mode === 'query' ? undefined : onUpdate,
       onPrompt: (text) => progress.interject(text),

@@ -132,9 +132,11 @@ export class OutcomeRule {
     }
     if (deploy.is !== 'rereading') return undefined;
     const isRead = progress.isComplete && progress.isUpToDate && reads.every(hasAnsweredSince(deploy.since));
+    if (deploy.succeeded && !isRead) return undefined;
     if (deploy.succeeded) {
-      if (isRead) this.#deploy = { is: 'over' };
-      return undefined;
+      this.#deploy = { is: 'over' };
+      // Resources must first be judged in that knowledge.
+      return { is: 'wait', until: now };
     }
     const giveUpAt = deploy.since + rereadMs;
     return isRead || now >= giveUpAt ? end({ outcome: 'failed' }) : { is: 'wait', until: giveUpAt };

@@ -102,8 +102,11 @@ export class Session {
       onLostEvents: () => this.#outcome.lostEvents(),
       onError: (error) => this.#finish('error', thrownError(error)),
     });
-    this.#tracker = new Tracker(plan, this.#store, { ...options, terms, namespace: access.namespace }, () =>
-      this.#pacer.soon(),
+    this.#tracker = new Tracker(
+      plan,
+      this.#store,
+      { ...options, terms, hasDeploy: deploy !== undefined, namespace: access.namespace },
+      () => this.#pacer.soon(),
     );
 
     void deploy?.then(({ succeeded }) => {

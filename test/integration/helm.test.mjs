@@ -10,7 +10,11 @@ const when = (value, resource) => `{{ if .Values.${value} }}\n${JSON.stringify(r
 const jobSpec = { restartPolicy: 'Never', containers: [{ name: 'app', image: '{{ .Values.image }}' }] };
 const chart = folderWith({
   'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-  'templates/a.yaml': JSON.stringify(object('v1', 'ConfigMap', '{{ .Values.name }}')),
+  'templates/a.yaml': when('name', object('v1', 'ConfigMap', '{{ .Values.name }}', { data: { mode: 'plain' } })),
+  'templates/kept.yaml': when(
+    'kept',
+    secret('kept', {}, { metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } }),
+  ),
   'templates/hook.yaml': when('hook', job('migrate', { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } } })),
   'templates/pod.yaml': when('pod', pod('web')),
   'templates/job.yaml': when('image', job('once', { spec: { template: { spec: jobSpec } } })),
@@ -94,12 +98,28 @@ for (const program of ['helm', 'helm3']) {
       await exits(rig.run('status --helm-release shop'), 3, /spec.template: Invalid value: …: field is immutable/);
     });
 
-    test('is followed to the end of its resources by a wait for deletion', async (rig) => {
+    test('is ready with no resources, and has a note on one that was changed by hand', async (rig) => {
+      assert.ok(await upgrade(rig, 'none=true'));
+      await exits(rig.run('--helm-release shop'), 0, /1 of 1 ready/);
       assert.ok(await upgrade(rig, 'name=first'));
+      assert.doesNotMatch((await exits(rig.run('--helm-release shop'), 0)).stdout, /note/);
+      await rig.api.patch(reference('v1', 'ConfigMap', 'first', rig.namespace), { data: { mode: 'other' } });
+      await exits(rig.run('--helm-release shop'), 0, /differs from its release in data.mode/);
+    });
+
+    test('has failed when a wrapped Helm succeeds and makes no revision', async (rig) => {
+      assert.ok(await upgrade(rig, 'name=first'));
+      const command = ['--helm-release', 'shop', '--', await tool(program), 'upgrade', 'shop', chart];
+      await exits(rig.run([...command, '--dry-run=client']), 3, /newest revision here is still 1/);
+      await exits(rig.run(command), 0);
+    });
+
+    test('is followed to the end of its resources by a wait for deletion, bar those that Helm keeps', async (rig) => {
+      assert.ok(await upgrade(rig, 'name=first,kept=true'));
       const waiting = rig.run('--helm-release shop --for delete');
       await waiting.shows(/configmap\/first/);
       assert.ok(await helm(rig, 'uninstall', 'shop'));
-      await exits(waiting, 0, /1 of 1 deleted/);
+      await exits(waiting, 0, /1 of 1 deleted/, /Helm keeps these.*secret\/kept/);
     });
   });
 }

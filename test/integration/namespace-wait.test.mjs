@@ -35,12 +35,20 @@ async function deployed({ create }, metadata) {
 }
 
 sideBySide('a wait for a namespace', (test) => {
-  test("leaves out what a workload's or a CronJob's verdict covers", async (rig) => {
+  test("leaves out what a workload's or a CronJob's verdict covers, but not a run by hand that is at work", async (rig) => {
     await deployed(rig);
     const spec = { schedule: '0 0 * * *', jobTemplate: { spec: job('any').spec } };
     const nightly = await rig.create(object('batch/v1', 'CronJob', 'nightly', { spec }));
     await rig.create(job('nightly-1', { metadata: ownedBy(nightly), status: jobStatus.failed() }));
     assert.deepEqual(await states(rig.run('status -o json'), 0), { web: 'ready', nightly: 'ready' });
+
+    const annotations = { 'cronjob.kubernetes.io/instantiate': 'manual' };
+    const byHand = await rig.create(job('by-hand', { metadata: { ...ownedBy(nightly), annotations } }));
+    const running = rig.run([]);
+    await running.shows(/job\/by-hand/);
+    await rig.api.setStatus(byHand, jobStatus.failed());
+    await exits(running, 3);
+    await exits(rig.run('status'), 0);
   });
 
   test('judges a Pod whose owner the selector leaves out', async (rig) => {
@@ -90,6 +98,23 @@ sideBySide('a wait', (test) => {
       await rig.create(object(apiVersion, kind, kind.toLowerCase(), { status: says(status) }));
     }
     await exits(rig.run(`${namespace} --timeout 3s`), 1, /1 of 2 ready/, /queue\/queue/);
+  });
+
+  test('for Pods around a command holds until their workload has acted on it', async (rig) => {
+    await deployed(rig);
+    const around = (...command) => rig.run(['pods', '--timeout', '4s', '--', ...command]);
+    await exits(around('true'), 0);
+    await exits(around('kubectl', 'set', 'image', 'deployment/web', 'app=app:2'), 1, /deployment\/web/);
+  });
+
+  test("for deletion with drained lasts until the workload's Pods are gone", async (rig) => {
+    await deployed(rig);
+    const running = rig.run('deployment/web --for delete --drained');
+    await running.shows(/still exists/);
+    await rig.api.remove(object('apps/v1', 'Deployment', 'web', { namespace: rig.namespace }));
+    await running.shows(/1 of its Pods left/);
+    await rig.api.remove(pod('web-1-a', { namespace: rig.namespace }));
+    await exits(running, 0);
   });
 
   test('for an image holds while none of its targets runs it', async (rig) => {

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { textReport } from '../../src/report/text.ts';
+import { OutcomeRule } from '../../src/wait/outcome.ts';
 import { fakeClock } from '../support/fake-clock.mjs';
-import { object, pod, podStatus } from '../support/objects.mjs';
+import { pod, podStatus } from '../support/objects.mjs';
 import { refusal, scriptedTransport, sessionOn, unreachable } from '../support/scripted-transport.mjs';
 
 const podWith = (name, status) => pod(name, { namespace: 'shop', metadata: { uid: name }, status });
@@ -81,16 +82,19 @@ describe('the outcome of a wait', () => {
     assert.ok(elapsedMs < 10_000);
   });
 
-  it('is not ready while a verdict still waits for a list of names', async () => {
-    const spec = { tls: [{ secretName: 'absent' }] };
-    const status = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
-    for (const mode of ['wait', 'query']) {
-      const prepare = (script) => {
-        script.put(object('networking.k8s.io/v1', 'Ingress', 'web', { namespace: 'shop', spec, status }));
-        script.fault = ({ verb }) => (verb === 'names' ? 900 : undefined);
-      };
-      const { outcome, ready, elapsedMs } = await run({ targets: ['ingress/web'] }, prepare, { mode });
-      assert.deepEqual([outcome, ready, elapsedMs >= 900], ['ready', 1, true]);
+  it('is not ready while a verdict still waits for a related read, though every list is current', () => {
+    const progress = {
+      isLoaded: true,
+      isComplete: true,
+      isUpToDate: true,
+      unready: 0,
+      drops: 0,
+      blockedAtMs: Infinity,
+    };
+    for (const timeoutMs of [0, 60_000]) {
+      const rule = new OutcomeRule({ startedAt: 0, timeoutMs, stableForMs: 0, failAfterMs: Infinity });
+      assert.equal(rule.decide(10, { ...progress, unverified: 1 }, []).is, 'wait');
+      assert.equal(rule.decide(20, { ...progress, unverified: 0 }, []).ending.outcome, 'ready');
     }
   });
 

@@ -17,6 +17,12 @@ function wordsFor(finding: HelmFinding): Omit<Words, 'reason'> {
       const what = finding.from ? `revision ${finding.from}` : 'it';
       return { title: 'Rolled back', message: `${what} was rolled back during the wait (${finding.quote})` };
     }
+    case 'ReleaseNotUpgraded':
+      return {
+        title: 'No new revision',
+        message: `helm has succeeded, but the newest revision here is still ${finding.version}`,
+        hint: 'Was it given another namespace or context, or --dry-run?',
+      };
     case 'ReleaseUninstalled':
       return { title: 'Uninstalled', message: 'Helm is uninstalling it, or has done so' };
     case 'ReleaseMissing':

@@ -14,6 +14,9 @@ import type { Tracking } from './tracking.ts';
 
 const noRules = new Map();
 
+export const hasPods = (object: KubeObject): boolean =>
+  isKind(object, 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job');
+
 /** The reads and contexts for working out one resource once. */
 export class Judging {
   /** For what a verdict rests on. The wait cannot pass while one of these is under way. */
@@ -65,7 +68,7 @@ export class Judging {
 
   /** A workload's Pods, old and terminating ones too. Not being able to read them takes no note of its own. */
   podsOf(object: KubeObject): Pod[] | undefined {
-    if (!isKind(object, 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job')) return undefined;
+    if (!hasPods(object)) return undefined;
     const lookup = new StoreLookup(this.#tracking, 'evidence', this.#reader);
     const pods = selectedPods(object, lookup);
     return lookup.isPending || lookup.unread.length > 0 ? undefined : pods;

@@ -164,7 +164,11 @@ export class Selection implements Work, Membership {
     const { type } = this.#state;
     const { namespace, name } = object.metadata;
     const isElsewhere = namespace !== undefined && namespace !== (this.#parent.namespace ?? namespace);
-    const isOut = isGone || isElsewhere || this.#isExcluded(type, name) || this.target.includes?.(object) === false;
+    const isOut =
+      isGone ||
+      isElsewhere ||
+      this.#isExcluded(type, name) ||
+      this.target.includes?.(object, this.members.has(id)) === false;
     const isLate = this.target.snapshot && this.#hasLoaded;
     if (!this.members.has(id) && (isOut || isLate)) return void (this.hasPassedOver ||= !isOut);
     if (!isOut) this.#parent.onObject(object);

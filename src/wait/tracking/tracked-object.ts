@@ -1,19 +1,23 @@
 import { Reader } from '../../cluster/reader.ts';
 import type { Target } from '../../definition/targets.ts';
 import { diagnoseAbsence } from '../../diagnosis/absence.ts';
-import { causeOf, type Cause } from '../../diagnosis/cause.ts';
-import { explain } from '../../diagnosis/explain.ts';
+import { causeOf, through, type Cause } from '../../diagnosis/cause.ts';
+import { diagnoseDeletion } from '../../diagnosis/deletion.ts';
+import { explain, redacted } from '../../diagnosis/explain.ts';
+import { merge } from '../../diagnosis/identity.ts';
 import type { Pod } from '../../kubernetes/api.ts';
 import type { ResourceType } from '../../kubernetes/kinds.ts';
 import { controllerOf, groupKind, groupOf, idOf, isTerminating, type KubeObject } from '../../kubernetes/object.ts';
 import { isKind, type ObjectRef } from '../../kubernetes/ref.ts';
 import { learnSecret } from '../../kubernetes/secrets.ts';
+import { driftNotes } from '../../readiness/helm.ts';
 import { isDecidedJob } from '../../readiness/job.ts';
-import { judge, wantsDeletion } from '../../readiness/judge.ts';
+import { judge, wantsDeletion, wantsReadiness } from '../../readiness/judge.ts';
 import { remember, type Memory } from '../../readiness/memory.ts';
 import { fateOf, isOutgoingPod } from '../../readiness/replacement.ts';
 import { failed, missing, progressing, ready, terminating, type Verdict } from '../../readiness/verdict.ts';
-import { Judging } from './judging.ts';
+import { selectedPods } from '../../readiness/workload-pods.ts';
+import { hasPods, Judging } from './judging.ts';
 import type { Row, Standing } from './resource-table.ts';
 import { shownObject } from './shown-object.ts';
 import type { Tracking } from './tracking.ts';
@@ -150,7 +154,7 @@ export class TrackedObject implements Work {
       const isStillThere = read.is === 'found' && (!isDeletion || read.value.metadata.uid === last.metadata.uid);
       if (isStillThere) return this.#judgePresent(read.value, judging);
     }
-    if (isDeletion) return show(ready(last ? 'deleted' : 'does not exist'));
+    if (isDeletion) return this.#judgeDeleted(last, judging);
     const isPast = this.#pastUid !== undefined && this.#pastUid === last?.metadata.uid;
     if (isPast && isSet) return this.#selection.release(this);
     if (last && target.goals.failOn.some(({ type }) => type === 'delete'))
@@ -166,6 +170,15 @@ export class TrackedObject implements Work {
     else this.#selection.release(this);
   }
 
+  #judgeDeleted(last: KubeObject | undefined, judging: Judging): void {
+    const pods = last && this.#selection.target.drained && hasPods(last) ? selectedPods(last, judging.related) : [];
+    if (judging.related.isPending) return this.#tracking.table.markUnverified(this.row);
+    if (pods.length === 0) return this.#show(undefined, ready(last ? 'deleted' : 'does not exist'), [], judging);
+    const causes = pods.flatMap((pod) => through(pod, diagnoseDeletion(pod, judging.forDiagnosis)));
+    const told = merge(causes).map((cause) => redacted(cause, this.#tracking.redactor));
+    this.#show(undefined, terminating(`${pods.length} of its Pods left`), told, judging);
+  }
+
   #fate(pod: Pod, { related }: Judging) {
     return fateOf(pod, related, (other) => this.#selection.has(other));
   }
@@ -175,12 +188,15 @@ export class TrackedObject implements Work {
     const { min, selector, fieldSelector } = this.#selection.target;
     if (min === 0) return this.#show(undefined, ready(summary, 'It does not exist, which min: 0 allows.'), [], judging);
     const causes = diagnoseAbsence({ type: this.#type, namespace, name, selector, fieldSelector }, judging.evidence);
-    this.#show(undefined, missing(summary), causes, judging);
+    const hasRun =
+      this.#selection.target.isOfRelease && causes.some(({ fact }) => fact.type === 'JobRemoved' && fact.hadCompleted);
+    if (hasRun) this.#show(undefined, ready('completed and removed'), [], judging);
+    else this.#show(undefined, missing(summary), causes, judging);
   }
 
   #judgePresent(object: KubeObject, judging: Judging): void {
     const { target, isSet } = this.#selection;
-    const { goals, drained, images, match, declared } = target;
+    const { goals, drained, images, match, declared, isOfRelease } = target;
     const { related } = judging;
     const isDeletion = wantsDeletion(goals);
     if (isDeletion && object.metadata.uid !== this.#first?.uid && (!isSet || target.snapshot))
@@ -192,8 +208,12 @@ export class TrackedObject implements Work {
       images,
       memory: this.#memory,
       hasStatus: this.#type.hasStatus,
-      declared: match ? declared?.object : undefined,
+      declared: match && !isOfRelease ? declared?.object : undefined,
     });
+    if (isOfRelease && match && verdict.state === 'ready' && wantsReadiness(goals)) {
+      const context = { ...judging.context, memory: this.#memory, declared: declared?.object };
+      verdict = { ...verdict, notes: [...verdict.notes, ...driftNotes(object, context)] };
+    }
     let isHarmless = false;
     if (verdict.state !== 'ready' && isSet && !isDeletion && isOutgoingPod(object)) {
       const fate = this.#fate(object, judging);

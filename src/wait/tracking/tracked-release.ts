@@ -5,15 +5,16 @@ import { declaredTargets } from '../../definition/targets.ts';
 import { diagnoseRelease } from '../../diagnosis/helm.ts';
 import { InputError } from '../../input/error.ts';
 import { text } from '../../kubernetes/fields.ts';
-import type { KubeObject } from '../../kubernetes/object.ts';
+import { refOf, type KubeObject } from '../../kubernetes/object.ts';
 import { found, ifFound, type Read } from '../../kubernetes/read.ts';
 import { learnSecret } from '../../kubernetes/secrets.ts';
 import { requirementsOf, selectorText } from '../../kubernetes/selector.ts';
-import { judgeRelease, rememberRelease, type ReleaseMemory } from '../../readiness/helm.ts';
+import { isKept, judgeRelease, rememberRelease, type ReleaseMemory } from '../../readiness/helm.ts';
 import { wantsDeletion } from '../../readiness/judge.ts';
-import { missing, type Verdict } from '../../readiness/verdict.ts';
+import { missing, progressing, ready, type Verdict } from '../../readiness/verdict.ts';
 import { nearMatch, suggesting } from '../../text/near-match.ts';
 import type { Redactor } from '../../text/redactor.ts';
+import { firstFew } from '../../text/words.ts';
 import { newestRecordOf } from '../releases.ts';
 import { Judging } from './judging.ts';
 import type { Row } from './resource-table.ts';
@@ -63,7 +64,9 @@ export class TrackedRelease implements Work {
   }
 
   get notes(): string[] {
-    return this.#revision?.notes ?? [];
+    const { resources = [], notes = [] } = this.#revision ?? {};
+    const kept = resources.filter(({ object }) => this.#leavesOut(object)).map(({ kind, name }) => refOf(kind, name));
+    return kept.length > 0 ? [...notes, `Helm keeps these, so they are left out: ${firstFew(kept)}.`] : notes;
   }
 
   close(): void {
@@ -83,13 +86,17 @@ export class TrackedRelease implements Work {
     if (!isFinal) this.#take(newest);
     const record = this.#record;
     if (record.is === 'pending' || record.is === 'unreadable') return;
-    if (wantsDeletion(this.#wanted.criteria.goals)) return this.#refuseIfNeverSeen();
-
     const judging = new Judging(this.#tracking, this.#reader);
-    const verdict =
+    if (wantsDeletion(this.#wanted.criteria.goals)) return this.#judgeDeletion(judging);
+
+    const mustBeNew = !moment.isDeploying && settings.upgradedReleases?.includes(this.#wanted.name) === true;
+    const held =
       record.is === 'found'
-        ? judgeRelease(this.#revision!, this.#memory!, settings.terms)
+        ? judgeRelease(this.#revision!, this.#memory!, { ...settings.terms, mustBeNew })
         : this.#absence(judging.evidence);
+    // A chart may hold nothing but hooks.
+    const verdict =
+      held ?? (this.#targets.length === 0 ? ready(`revision ${this.#revision!.version} deployed`) : undefined);
     if (verdict) this.#show(verdict, judging);
     else table.withdraw(this.row);
   }
@@ -111,10 +118,16 @@ export class TrackedRelease implements Work {
     if (earlier?.id === revision.id) return;
     this.#tracking.table.passOn(this.#targets.flatMap(({ rows }) => rows));
     for (const target of this.#targets) target.close();
-    // Helm keeps no record of what was applied before admission, and its own status tells whether a revision is live.
-    const own = { ...criteria, namespace: revision.namespace, match: false };
-    const targets = declaredTargets(revision.resources, own, this.#plan.definition);
-    this.#targets = targets.map((target) => new TrackedTarget(this.#tracking, target, this.#plan.exclude));
+    const resources = revision.resources.filter(({ object }) => !this.#leavesOut(object));
+    const own = { ...criteria, namespace: revision.namespace };
+    const targets = resources.length > 0 ? declaredTargets(resources, own, this.#plan.definition) : [];
+    this.#targets = targets.map(
+      (target) => new TrackedTarget(this.#tracking, { ...target, isOfRelease: true }, this.#plan.exclude),
+    );
+  }
+
+  #leavesOut(object: KubeObject): boolean {
+    return wantsDeletion(this.#wanted.criteria.goals) && isKept(object);
   }
 
   #otherNames(lookup: StoreLookup): Read<string[]> {
@@ -133,9 +146,16 @@ export class TrackedRelease implements Work {
     });
   }
 
+  /** Its resources speak for it, if it has any. */
+  #judgeDeletion(judging: Judging): void {
+    if (!this.#revision) return this.#refuseUnknown();
+    if (this.#targets.length > 0) return this.#tracking.table.withdraw(this.row);
+    const isGone = this.#record.is === 'absent' || this.#revision.status === 'uninstalled';
+    this.#show(isGone ? ready('deleted') : progressing('still installed'), judging);
+  }
+
   /** Which resources it had is not known, and a mistyped name would pass at once. */
-  #refuseIfNeverSeen(): void {
-    if (this.#revision) return;
+  #refuseUnknown(): void {
     const { name } = this.#wanted;
     const others = this.#otherNames(new StoreLookup(this.#tracking, 'evidence', this.#reader));
     if (others.is === 'pending') return void (this.#record = others);

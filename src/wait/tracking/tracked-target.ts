@@ -2,11 +2,12 @@ import { Reader } from '../../cluster/reader.ts';
 import type { Reference } from '../../definition/names.ts';
 import type { Target } from '../../definition/targets.ts';
 import { InputError } from '../../input/error.ts';
-import { assumedType, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
-import { idOf, type KubeObject } from '../../kubernetes/object.ts';
+import { assumedType, isBuiltIn, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
+import { idOf, type KubeObject, type OwnerReference } from '../../kubernetes/object.ts';
+import { isKind } from '../../kubernetes/ref.ts';
 import { coveringOwnerOf } from '../../readiness/coverage.ts';
 import { wantsDeletion, wantsReadiness } from '../../readiness/judge.ts';
-import { CustomOwners } from './custom-owners.ts';
+import { Owners } from './owners.ts';
 import type { Row } from './resource-table.ts';
 import { Selection, type SelectionParent } from './selection.ts';
 import { Shortfall, type Lack } from './shortfall.ts';
@@ -14,6 +15,10 @@ import { StoreLookup } from './store-lookup.ts';
 import type { TrackedObject } from './tracked-object.ts';
 import type { Tracking } from './tracking.ts';
 import type { Work } from './work-queue.ts';
+
+const isCustom = ({ apiVersion }: OwnerReference) => !isBuiltIn(apiVersion);
+const isRollingWorkload = (owner: OwnerReference) =>
+  isKind(owner, 'ReplicaSet', 'Deployment', 'StatefulSet', 'DaemonSet');
 
 /** One target: its objects of each kind, and what it lacks. */
 export class TrackedTarget implements SelectionParent, Work {
@@ -24,7 +29,7 @@ export class TrackedTarget implements SelectionParent, Work {
   readonly #tracking: Tracking;
   readonly #reader = new Reader(() => this.#tracking.queue.add(this));
   readonly #shortfall: Shortfall;
-  readonly #owners?: CustomOwners;
+  readonly #owners?: Owners;
   #selections: Selection[];
   #hasLoaded = false;
   #warning?: string;
@@ -36,7 +41,10 @@ export class TrackedTarget implements SelectionParent, Work {
     this.exclude = exclude;
     this.#selections = target.kinds.map((kind) => new Selection(tracking, this, kind));
     this.#shortfall = new Shortfall(tracking, target, this.namespace);
-    if (target.includes && wantsReadiness(target.goals)) this.#owners = new CustomOwners(tracking, this);
+    if (target.includes && wantsReadiness(target.goals)) this.#owners = new Owners(tracking, this, isCustom);
+    // When a deploy command exits, a controller may have yet to replace the Pods that it has outdated.
+    else if (tracking.settings.hasDeploy && target.name === undefined && !wantsDeletion(target.goals))
+      this.#owners = new Owners(tracking, this, isRollingWorkload);
   }
 
   get isLoading(): boolean {
@@ -54,7 +62,7 @@ export class TrackedTarget implements SelectionParent, Work {
   }
 
   get notes(): string[] {
-    if (!this.target.includes || this.denial) return [];
+    if (this.denial) return [];
     return denialsOf(this.#all).map((why) => `${why}, so the wait leaves them out.`);
   }
 
@@ -92,7 +100,8 @@ export class TrackedTarget implements SelectionParent, Work {
 
   isCovered(object: KubeObject, reader: Reader): boolean | undefined {
     const { includes, selector, fieldSelector } = this.target;
-    const owner = includes && coveringOwnerOf(object);
+    // Which runs of a CronJob count is for `includes` to say.
+    const owner = includes && !isKind(object, 'Job') && coveringOwnerOf(object);
     if (!owner) return false;
     const query = {
       type: wellKnownType(owner.kind),

@@ -127,6 +127,7 @@ export class Tracker implements Tracking {
 
   /** Judges again whatever has changed or come due. */
   update(moment: Moment, isOutOfTime = () => false): void {
+    if (moment.isDeploying !== this.#moment.isDeploying) for (const release of this.#releases) this.queue.add(release);
     this.#moment = moment;
     if (this.queue.nextAt > moment.now) return;
     this.#sources = undefined;

@@ -15,12 +15,15 @@ export interface JudgeOptions {
   logs?: boolean;
   /** Quote this many last lines, in place of the telling ones. */
   logLines?: number;
+  /** Helm releases of which the deploy command must make a new revision. */
+  upgradedReleases?: readonly string[];
   /** Gives a wait that does not pass the objects and logs behind its causes. */
   keepEvidence?: boolean;
 }
 
 export interface Settings extends JudgeOptions {
   terms: Terms;
+  hasDeploy?: boolean;
   /** The context's. */
   namespace: string;
 }

@@ -1,16 +1,20 @@
-import { isBuiltIn } from '../../kubernetes/kinds.ts';
-import { ownersOf, type KubeObject } from '../../kubernetes/object.ts';
+import { ownersOf, type KubeObject, type OwnerReference } from '../../kubernetes/object.ts';
 import { refKey, refToOwner } from '../../kubernetes/ref.ts';
+import type { Goals } from '../../readiness/judge.ts';
 import { Selection, type SelectionParent } from './selection.ts';
 import type { Tracking } from './tracking.ts';
 
-/** The custom resources that own a namespace's objects, at any height. Each is part of the wait while it exists. */
-export class CustomOwners {
+const readiness: Goals = { for: [{ type: 'ready', text: 'ready' }], failOn: [] };
+
+/** Owners of a target's objects, at any height. Each is part of the wait while it exists. */
+export class Owners {
   readonly #tracking: Tracking;
   readonly #parent: SelectionParent;
+  readonly #joins: (owner: OwnerReference) => boolean;
   readonly #byKey = new Map<string, Selection>();
 
-  constructor(tracking: Tracking, parent: SelectionParent) {
+  constructor(tracking: Tracking, parent: SelectionParent, joins: (owner: OwnerReference) => boolean) {
+    this.#joins = joins;
     this.#tracking = tracking;
     this.#parent = parent;
   }
@@ -22,12 +26,12 @@ export class CustomOwners {
   join(dependent: KubeObject): void {
     for (const owner of ownersOf(dependent)) {
       const { apiVersion, kind, name } = owner;
-      if (typeof apiVersion !== 'string' || isBuiltIn(apiVersion)) continue;
+      if (typeof apiVersion !== 'string' || !this.#joins(owner)) continue;
       const key = refKey(refToOwner(owner, dependent));
       if (this.#byKey.has(key)) continue;
-      const wholeNamespace = { selector: undefined, fieldSelector: undefined, includes: undefined, snapshot: false };
+      const byName = { selector: undefined, fieldSelector: undefined, includes: undefined, snapshot: false };
       const parent: SelectionParent = {
-        target: { ...this.#parent.target, ...wholeNamespace, name, isOptional: true },
+        target: { ...this.#parent.target, ...byName, goals: readiness, name, isOptional: true },
         namespace: dependent.metadata.namespace ?? '',
         exclude: this.#parent.exclude,
         recount: () => this.#dropIfGone(key),
