@@ -3,7 +3,7 @@ import type { Log, LogRequest } from '../kubernetes/lookup.ts';
 import { groupKind, type KubeObject, type Metadata } from '../kubernetes/object.ts';
 import { absent, found, unreadable, type Read } from '../kubernetes/read.ts';
 import { matchesSelectors } from '../kubernetes/selector.ts';
-import { suggestion } from '../text/near-match.ts';
+import { nearMatch } from '../text/near-match.ts';
 import { Indexer } from './indexer.ts';
 import type { Scope } from './requests.ts';
 import type { Mapping, Need, Query, Store } from './store.ts';
@@ -54,7 +54,8 @@ export class DumpStore implements Store {
     const type = findType(types, name);
     if (type) return { is: 'type', type };
     const kinds = types.map(({ kind }) => kind.toLowerCase());
-    return { is: 'unknown', hint: suggestion(name.kind, kinds) };
+    const kind = nearMatch(name.kind, kinds);
+    return { is: 'unknown', meant: kind ? { kind } : undefined };
   }
 
   ownableTypes(): Read<ResourceType[]> {

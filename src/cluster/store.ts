@@ -1,4 +1,4 @@
-import type { KindName, ResourceType } from '../kubernetes/kinds.ts';
+import type { KindDoubt, KindName, ResourceType } from '../kubernetes/kinds.ts';
 import type { Log, LogRequest } from '../kubernetes/lookup.ts';
 import type { KubeObject, Metadata } from '../kubernetes/object.ts';
 import type { Read } from '../kubernetes/read.ts';
@@ -17,10 +17,10 @@ export interface Query extends Scope {
 
 export interface UnknownKind {
   is: 'unknown';
-  /** The nearest kind that is known, as a sentence. */
-  hint?: string;
-  /** Set when an API group that could hold it cannot be asked, so that it may exist all the same. */
-  doubt?: string;
+  /** The nearest kind that is known. It has an `apiVersion` if only that differs. */
+  meant?: KindName;
+  /** Set when it may exist all the same. */
+  doubt?: KindDoubt;
 }
 
 /** What a kind's name means. */

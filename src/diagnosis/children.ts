@@ -1,6 +1,6 @@
-// What a custom resource has made: the objects that it owns, and those that a GitOps tool lists.
+// What a custom resource rests on: the objects that it owns or needs, and those that a GitOps tool lists.
 import { items, record, text } from '../kubernetes/fields.ts';
-import { groupKind, type KubeObject } from '../kubernetes/object.ts';
+import { groupKind, groupOf, type KubeObject } from '../kubernetes/object.ts';
 import { ifFound } from '../kubernetes/read.ts';
 import { isKind, refKey, refTo, type ObjectRef } from '../kubernetes/ref.ts';
 import type { Evidence } from './cause.ts';
@@ -62,6 +62,44 @@ function fluxSource({ apiVersion, metadata, spec }: KubeObject): ObjectRef[] {
   return [{ group, kind: text(kind), namespace: text(namespace) || metadata.namespace, name: text(name) }];
 }
 
+/** Fields by which operators name an object that theirs needs and does not own. */
+const neededRefs = [
+  'issuerRef',
+  'secretStoreRef',
+  'infrastructureRef',
+  'controlPlaneRef',
+  'resourceRef',
+  'resourceRefs',
+];
+
+function neededBy(object: KubeObject): ObjectRef[] {
+  const { apiVersion, kind: ownKind, metadata } = object;
+  const [spec, status] = [record(object.spec), record(object.status)];
+  const defaultKinds: Record<string, string> = { issuerRef: 'Issuer', secretStoreRef: 'SecretStore' };
+  const ownGroup = groupOf(apiVersion);
+  const refs = neededRefs.flatMap((key) =>
+    items([spec[key] ?? record(spec.crossplane)[key]].flat()).map((ref) => ({ kind: defaultKinds[key], ...ref })),
+  );
+  const dependencies = ownGroup.endsWith('.toolkit.fluxcd.io')
+    ? items(spec.dependsOn).map((ref) => ({ ...ref, kind: ownKind }))
+    : [];
+  const installed =
+    groupKind(object) === 'Subscription.operators.coreos.com'
+      ? [record(status.installPlanRef), { kind: 'ClusterServiceVersion', name: status.currentCSV }]
+      : [];
+  return [...refs, ...dependencies, ...installed]
+    .map(record)
+    .filter(({ kind, name }) => kind && name)
+    .map((ref) => ({
+      group: ref.apiVersion
+        ? groupOf(text(ref.apiVersion))
+        : text(ref.group ?? ref.apiGroup ?? ownGroup.replace(/^acme\./, '')),
+      kind: text(ref.kind),
+      namespace: text(ref.namespace) || metadata.namespace,
+      name: text(ref.name),
+    }));
+}
+
 /** These are ready once they exist, so reading them would tell nothing. */
 const isInert = (ref: ObjectRef) =>
   isKind(ref, 'Secret', 'ConfigMap', 'ServiceAccount', 'Namespace', 'StorageClass', 'IngressClass') ||
@@ -76,7 +114,7 @@ const isFollower = (ref: ObjectRef) =>
 export function childrenOf(object: KubeObject, evidence: Evidence): KubeObject[] {
   const { lookup } = evidence;
   const followersLast = (a: ObjectRef, b: ObjectRef) => Number(isFollower(a)) - Number(isFollower(b));
-  const listed = [...fluxSource(object), ...listedBy(object, evidence)]
+  const listed = [...fluxSource(object), ...neededBy(object), ...listedBy(object, evidence)]
     .filter((ref) => !isInert(ref))
     .sort(followersLast)
     .slice(0, mostListed)

@@ -4,10 +4,9 @@ import type { PodContainer } from '../kubernetes/pod.ts';
 import { endedByNodeRestart, recoversAt } from '../readiness/pod.ts';
 import { authorOf, containerPath, specField } from './author.ts';
 import { fault, remark, type Cause, type Evidence } from './cause.ts';
-import { crash } from './crash.ts';
-import { withoutWrapping } from './events.ts';
+import { crash, startFailure } from './crash.ts';
 import { pullFailure, whichContainer } from './image-pull.ts';
-import { containerWords, kubeletWords } from './output.ts';
+import { containerWords } from './output.ts';
 import { actionOf } from './probes.ts';
 import { mendedReference } from './references.ts';
 import { notYetReady } from './stuck.ts';
@@ -31,8 +30,7 @@ function cannotStart(pod: Pod, container: PodContainer, evidence: Evidence): Cau
     const fields = [specField(pod, [...containerPath(container), 'lifecycle', 'postStart'])];
     return fault(authorOf(pod), { type: 'PostStartFailed', ...which, reason, restarts: 0, action, quote }, { fields });
   }
-  const quote = withoutWrapping(kubeletWords(message, pod, evidence));
-  return fault(authorOf(pod), { type: 'CannotStart', ...which, reason, restarts: 0, quote });
+  return startFailure(pod, container, message, reason, evidence);
 }
 
 /** Why one container keeps its Pod from being ready. */

@@ -7,18 +7,31 @@ import { fault, type Cause, type Evidence } from './cause.ts';
 import { newestAbout, warningsOf, withoutWrapping } from './events.ts';
 import { whichContainer } from './image-pull.ts';
 import { containerWords, hasRun, kubeletWords, lastWordsAreLog, quotedLog } from './output.ts';
-import { actionOf, killingProbe, probeResult } from './probes.ts';
+import { actionOf, isRefusal, killingProbe, lastedAsProbeAllows, probeResult, secondsAllowedBy } from './probes.ts';
 
 /** The kubelet ends a container with SIGTERM, then SIGKILL. One that shuts down cleanly exits with 0. */
 export const mayBeKill = (code: number) => [0, 137, 143].includes(code);
 
-/** The field that names a program which the runtime could not start. */
-function commandFields(pod: Pod, container: PodContainer, said: string) {
+/** For a container that the runtime would not start, and `said` why. */
+export function startFailure(
+  pod: Pod,
+  container: PodContainer,
+  said: string,
+  reason: string,
+  evidence: Evidence,
+): Cause {
+  const quote = withoutWrapping(kubeletWords(said, pod, evidence));
   const key = container.spec.command ? 'command' : 'args';
   const program = text(container.spec[key]?.[0]);
-  return program && said.includes(program)
-    ? [specField(pod, [...containerPath(container), key, 0], program)]
-    : undefined;
+  const isNamed = program !== '' && quote.includes(JSON.stringify(program).slice(1, -1));
+  const fields = isNamed ? [specField(pod, [...containerPath(container), key, 0], program)] : undefined;
+  const isCommandLine = (isNamed && /\S\s+\S/.test(program)) || undefined;
+  const restarts = count(container.status.restartCount);
+  return fault(
+    authorOf(pod),
+    { type: 'CannotStart', ...whichContainer(container), reason, restarts, quote, isCommandLine },
+    { fields },
+  );
 }
 
 function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidence: Evidence): Cause {
@@ -38,16 +51,24 @@ function howItEnded(pod: Pod, container: PodContainer, end: Termination, evidenc
     return fault(subject, { type: 'OutOfMemory', ...ending, reason: 'OOMKilled', limit }, { fields });
   }
   const message = lastWordsAreLog(container, end) ? '' : text(end.message).trim();
-  if (!hasRun(end)) {
-    const quote = withoutWrapping(kubeletWords(message, pod, evidence));
-    const fields = commandFields(pod, container, quote);
-    return fault(subject, { type: 'CannotStart', ...ending, reason: text(end.reason), quote }, { fields });
-  }
+  if (!hasRun(end)) return startFailure(pod, container, message, text(end.reason), evidence);
   const code = count(end.exitCode);
   const killer = mayBeKill(code) && killingProbe(pod, container, end, evidence);
   if (killer) {
     const { result, details } = probeResult(pod, container, killer.probe, killer.event, evidence);
-    return fault(subject, { type: 'KilledByProbe', ...ending, ...result, isInferred: killer.isInferred }, details);
+    const probe = spec[`${killer.probe}Probe`];
+    // Once a startup probe has passed, the container has started.
+    const isSlow =
+      probe &&
+      (killer.probe === 'startup' || !spec.startupProbe) &&
+      isRefusal(result.quote) &&
+      lastedAsProbeAllows(pod, probe, end);
+    const secondsToStart = isSlow ? secondsAllowedBy(probe) : undefined;
+    return fault(
+      subject,
+      { type: 'KilledByProbe', ...ending, ...result, isInferred: killer.isInferred, secondsToStart },
+      details,
+    );
   }
   const hook = spec.lifecycle?.postStart;
   const since = time(end.startedAt);

@@ -1,5 +1,5 @@
 // What a Pod asks of a node, where the scheduler only says that it is not to be had.
-import type { Pod } from '../kubernetes/api.ts';
+import type { Api, Pod } from '../kubernetes/api.ts';
 import type { FieldPath } from '../kubernetes/field-path.ts';
 import { items, latest, record, text, texts } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
@@ -72,12 +72,18 @@ function resourceDemand(pod: Pod, resource: string): UnmetDemand[] {
   return [{ demand: { of: 'resource', resource, requests }, fields }];
 }
 
-function tolerationDemand({ spec }: Pod, lookup: Lookup): UnmetDemand[] {
-  const wanted = Object.entries(record(spec?.nodeSelector));
+const isControlPlane = ({ spec }: Api['Node']) =>
+  items(spec?.taints).some(({ key }) => /^node-role\.kubernetes\.io\/(control-plane|master)$/.test(text(key)));
+
+function tolerationDemand(pod: Pod, lookup: Lookup): UnmetDemand[] {
+  const { spec } = pod;
+  const wanted = requiredLabels(pod);
   const nodes = (ifFound(lookup.list('Node', undefined)) ?? []).filter(({ metadata }) =>
-    wanted.every(([key, value]) => metadata.labels?.[key] === value),
+    wanted.every(({ key, value }) => metadata.labels?.[key] === value),
   );
-  const taints = nodes
+  // Nobody means a Pod to run on the control plane while there are other nodes for it.
+  const workers = nodes.filter((node) => !isControlPlane(node));
+  const taints = (workers.length > 0 ? workers : nodes)
     .flatMap((node) => items(node.spec?.taints))
     .filter(({ effect }) => effect !== 'PreferNoSchedule')
     .filter(

@@ -11,7 +11,7 @@ import { matchesLabels, requirementsOf } from '../kubernetes/selector.ts';
 import { podSelectorOf } from '../readiness/network.ts';
 import { nearMatch } from '../text/near-match.ts';
 import { authorOf, containerPath, specField } from './author.ts';
-import { isBlocking, remark, through, type Cause, type Evidence } from './cause.ts';
+import { isBlocking, remark, through, type Cause, type Evidence, type Fact } from './cause.ts';
 import { merge } from './identity.ts';
 import { podSpecOf } from './references.ts';
 import { diagnoseEndpoints, isNotServing } from './service.ts';
@@ -28,6 +28,8 @@ const hostPatterns = [
   String.raw`${host}[: ]\d{2,5}\b`,
   String.raw`(?<![\w.-])([a-z0-9.-]+\.svc)\b`,
 ].map((source) => new RegExp(source, 'gi'));
+
+const hostAndPort = new RegExp(String.raw`${host}:(\d{2,5})(?![\w.@-])`, 'g');
 
 const hostsIn = (words: string) =>
   hostPatterns.flatMap((pattern) => [...words.slice(0, longestText).matchAll(pattern)].map((match) => match[1]!));
@@ -86,21 +88,48 @@ function servicesElsewhere(hosts: string[], namespace: string | undefined, looku
     .flatMap(([name, other]) => ifFound(lookup.get('Service', other, name!)) ?? []);
 }
 
-/** A host that the log complains of, and that is a few letters away from a Service. */
-function misspeltHosts(holder: KubeObject, settings: Setting[], log: string, neighbours: Api['Service'][]): Cause[] {
+/** The cause for a setting in which `wrong` stands, where `meant` probably should. */
+function wrongSetting(holder: KubeObject, { path, value }: Setting, fact: Fact, wrong: string, meant?: string): Cause {
+  // Any other value may hold a password, which a suggestion would show.
+  const isPlain = /^(\w+:\/\/)?[\w.-]+(:\d+)?\/?$/.test(value);
+  const fields = path && [specField(holder, path, isPlain ? value : undefined)];
+  const suggestion =
+    isPlain && meant ? value.replace(new RegExp(`(?<=^|//)${wrong.replaceAll('.', '\\.')}`), meant) : undefined;
+  return remark(authorOf(holder), fact, { fields, suggestion });
+}
+
+const unresolved =
+  /no such host|bad address|ENOTFOUND|NXDOMAIN|unknown ?host|not known|(not|n't|unable to|failed to) (resolve|translate)/i;
+
+/** A host that the log complains of and that no Service has: it is a few letters away from one, or does not resolve. */
+function unknownHosts(holder: KubeObject, settings: Setting[], logs: string[], neighbours: Api['Service'][]): Cause[] {
+  const { namespace } = holder.metadata;
   const names = neighbours.map(({ metadata }) => metadata.name);
   return settings.flatMap((setting) =>
     [...new Set(hostsOf(setting))].flatMap((whole) => {
-      const [name = '', within = holder.metadata.namespace] = whole.split('.');
-      const isUnknown = within === holder.metadata.namespace && !names.includes(name) && log.includes(whole);
-      const meant = isUnknown && nearMatch(name, names);
-      if (!meant) return [];
-      const { path, value } = setting;
-      // Any other value may hold a password, which a suggestion would show.
-      const isPlain = /^(\w+:\/\/)?[\w.-]+(:\d+)?\/?$/.test(value);
-      const fields = path && [specField(holder, path, isPlain ? value : undefined)];
-      const suggestion = isPlain ? value.replace(whole, whole.replace(name, meant)) : undefined;
-      return remark(authorOf(holder), { type: 'UnknownHost', host: name, meant }, { fields, suggestion });
+      const [name = '', within = namespace] = whole.split('.');
+      if (within !== namespace || name === 'localhost' || names.includes(name)) return [];
+      const complaints = logs.filter((line) => line.includes(whole));
+      const meant = complaints.length > 0 ? nearMatch(name, names) : undefined;
+      const isUnresolved = complaints.some((line) => unresolved.test(line) && line.split(/[^\w.-]+/).includes(whole));
+      return meant || isUnresolved
+        ? wrongSetting(holder, setting, { type: 'UnknownHost', host: name, meant }, name, meant)
+        : [];
+    }),
+  );
+}
+
+/** A Service passes on only the ports that it lists, unless it is headless or a mere name. */
+function unknownPorts(holder: KubeObject, settings: Setting[], logs: string[], neighbours: Api['Service'][]): Cause[] {
+  if (!logs.some((line) => /connect|refused|timed? ?out|unreachable/i.test(line))) return [];
+  return settings.flatMap((setting) =>
+    [...setting.value.slice(0, longestText).matchAll(hostAndPort)].flatMap(([whole, name = '', port = '']) => {
+      const { metadata, spec } = serviceAt(name, neighbours, holder.metadata.namespace) ?? {};
+      const present = texts(items(spec?.ports).map((each) => each.port));
+      const isJudged = metadata && spec?.clusterIP !== 'None' && spec?.type !== 'ExternalName' && present.length > 0;
+      if (!isJudged || present.includes(port)) return [];
+      const fact = { type: 'UnknownServicePort' as const, service: metadata.name, port, present };
+      return wrongSetting(holder, setting, fact, whole, present.length === 1 ? `${name}:${present[0]}` : undefined);
     }),
   );
 }
@@ -117,7 +146,8 @@ export function probableDependencies(holder: KubeObject, causes: Cause[], eviden
   const hosts = [...new Set([...settings.flatMap(hostsOf), ...[...commands, ...logs].flatMap(hostsIn)])];
   if (hosts.length === 0) return [];
 
-  const neighbours = ifFound(lookup.list('Service', namespace)) ?? [];
+  const services = ifFound(lookup.list('Service', namespace));
+  const neighbours = services ?? [];
   const labels = (podTemplateOf(holder) ?? holder).metadata?.labels;
   const isOwn = (service: Api['Service']) => matchesLabels(requirementsOf(podSelectorOf(service)), labels);
   const named = hosts.flatMap((name) => serviceAt(name, neighbours, namespace) ?? []).filter((each) => !isOwn(each));
@@ -125,7 +155,8 @@ export function probableDependencies(holder: KubeObject, causes: Cause[], eviden
     isNotServing(service, evidence),
   );
   return [
-    ...misspeltHosts(holder, settings, logs.join('\n'), neighbours),
+    ...(services ? unknownHosts(holder, settings, logs, services) : []),
+    ...unknownPorts(holder, settings, logs, neighbours),
     ...down.map((service) => {
       const own = merge(through(service, diagnoseEndpoints(service, evidence)));
       const behind = own.find(isBlocking) ?? own[0];

@@ -11,6 +11,9 @@ import { isSameFailure } from './job.ts';
 const isSameContainer = (a: Cause, b: Cause) =>
   a.container?.name === b.container?.name && refKey(a.subject) === refKey(b.subject);
 
+/** Equal for a cause and its later self, which may quote more once the Pod's Secrets have been read. */
+const whatBefell = ({ fact, container, past }: Cause) => [fact.type, container?.pod, container?.name, past].join();
+
 /** The first error of a pull, the last words of a crash, the hook that the kubelet killed a container for. */
 function keepSpecific(cause: Cause, earlier: readonly Cause[]): Cause {
   const { fact } = cause;
@@ -57,8 +60,12 @@ export function withEarlier(object: KubeObject, state: State, present: Cause[], 
   if (state === 'failed') {
     // A Job that fails takes its Pods with it, and they were all that knew why.
     const known = new Set(causes.map(causeId));
+    const stillTold = new Set(causes.map(whatBefell));
     const isLost = (cause: Cause) =>
-      cause.container && !known.has(causeId(cause)) && (cause.logs ?? !hasType(cause, 'StillRunning'));
+      cause.container &&
+      !known.has(causeId(cause)) &&
+      !stillTold.has(whatBefell(cause)) &&
+      (cause.logs ?? !hasType(cause, 'StillRunning'));
     return merge([...causes, ...earlier.filter(isLost)]);
   }
   return state === 'progressing' && !isBuiltIn(object.apiVersion)

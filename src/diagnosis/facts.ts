@@ -1,4 +1,5 @@
 // What can be wrong, as data. Free text from the cluster always stands in a `quote`, which `explain` redacts.
+import type { KindDoubt, KindName } from '../kubernetes/kinds.ts';
 import type { ObjectRef } from '../kubernetes/ref.ts';
 import type { Finding } from '../readiness/finding.ts';
 
@@ -41,15 +42,17 @@ interface ProbeResult {
 }
 
 export type ContainerFact = InContainer &
+  /** `pullSecrets` is absent if one of them is missing, which is a cause of its own. */
   (
-    | { type: 'PullFailed'; reason: string; image: string; volume?: string; quote: string }
+    | { type: 'PullFailed'; reason: string; image: string; volume?: string; quote: string; pullSecrets?: string[] }
     | { type: 'Pulling'; image: string }
-    | { type: 'CannotStart'; reason: string; restarts: number; quote: string }
+    /** `isCommandLine` when the name of its program holds the arguments too. */
+    | { type: 'CannotStart'; reason: string; restarts: number; quote: string; isCommandLine?: boolean }
     | { type: 'Retrying'; lacked: ObjectRef; key?: string }
     | ({ type: 'Exited'; code: number; quote: string } & Ending)
     | ({ type: 'OutOfMemory'; limit?: string } & Ending)
-    /** `isInferred` when no Event says so, and only the spec and the length of the run do. */
-    | ({ type: 'KilledByProbe'; isInferred: boolean } & ProbeResult & Ending)
+    /** `isInferred` when no Event says so, and only the spec and the length of the run do. `secondsToStart` if it never listened. */
+    | ({ type: 'KilledByProbe'; isInferred: boolean; secondsToStart?: number } & ProbeResult & Ending)
     | ({ type: 'PostStartFailed'; action?: Action; quote: string } & Ending)
     | { type: 'PostStartRunning'; action?: Action; isInferred: boolean }
     | ({ type: 'ProbeNotPassed'; hasFailed: boolean } & ProbeResult)
@@ -58,6 +61,7 @@ export type ContainerFact = InContainer &
     | { type: 'Restricted'; by: 'readOnlyRoot' | 'user' | 'loopback'; value: string }
     | { type: 'SlowToStop'; graceSeconds: number; preStop?: Action; hasHook: boolean }
     | { type: 'StillRunning' }
+    | { type: 'HelperComplains' }
     | { type: 'HoldsPodOpen'; finished: string[] }
     | { type: 'MemoryInMillibytes'; limit: string }
     | { type: 'ProbePortNotFound'; probe: ProbeKind; port: string }
@@ -106,7 +110,8 @@ export type WorkloadFact =
   | { type: 'TemplateChanged'; revision: number; changes: TemplateChange[] }
   | { type: 'ConfigChanged'; kind: string; name: string }
   | { type: 'ProbablyHeldUp'; service: ObjectRef }
-  | { type: 'UnknownHost'; host: string; meant: string };
+  | { type: 'UnknownHost'; host: string; meant?: string }
+  | { type: 'UnknownServicePort'; service: string; port: string; present: string[] };
 
 /** Why a volume cannot be bound to a claim. */
 export type Misfit =
@@ -147,7 +152,14 @@ export type WaitFact =
   | { type: 'Checking' }
   | { type: 'NotInSnapshot' }
   | { type: 'TooFew'; min: number; found: number }
-  | { type: 'UnknownKind'; kind: string; apiVersion?: string; source: 'dump' | 'cluster'; hint?: string }
+  | {
+      type: 'UnknownKind';
+      kind: string;
+      apiVersion?: string;
+      source: 'dump' | 'cluster';
+      meant?: KindName;
+      doubt?: KindDoubt;
+    }
   | { type: 'ImageNotUsed'; image: string }
   | { type: 'DeployFailed'; quote?: string };
 

@@ -15,7 +15,8 @@ const withoutNames = (text: string, names: string[]) =>
 
 function factKey({ fact, paths }: Cause, withQuote: boolean): string {
   const data: Record<string, unknown> = { ...fact, since: undefined, fields: undefined };
-  if ('role' in fact) data.reason = data.restarts = data.timeoutSeconds = undefined;
+  if ('role' in fact)
+    data.reason = data.restarts = data.timeoutSeconds = data.secondsToStart = data.pullSecrets = undefined;
   if ('quote' in fact && fact.quote) {
     const names = (paths[0] ?? []).filter(isReplica).map(({ name }) => name);
     // A program's own last words are compared whole: another address is another fault.

@@ -33,12 +33,14 @@ export function pullFailure(pod: Pod, container: PodContainer, { lookup }: Evide
       '',
     );
   const quote = detailOf(text(message)) || (warning.includes(`"${image}"`) ? detailOf(warning) : '');
+  const missing = brokenReferences(pod, ['pull'], lookup);
+  const pullSecrets = missing.length > 0 ? undefined : items(pod.spec?.imagePullSecrets).map(({ name }) => text(name));
   return [
     fault(
       authorOf(pod),
-      { type: 'PullFailed', ...whichContainer(container), reason: text(reason), image, volume, quote },
+      { type: 'PullFailed', ...whichContainer(container), reason: text(reason), image, volume, quote, pullSecrets },
       { fields: [specField(pod, path, image)] },
     ),
-    ...brokenReferences(pod, ['pull'], lookup),
+    ...missing,
   ];
 }

@@ -8,6 +8,7 @@ import { fault, hasType, isBlocking, quoteOf, remark, type Cause, type Diagnoser
 import { diagnoseMountedClaim } from './claim.ts';
 import { diagnoseContainer } from './container.ts';
 import { currentEvents, eventCause, eventMessage, eventsOf, lastSeen, warningsOf } from './events.ts';
+import { complainingHelpers } from './helpers.ts';
 import { kubeletWords } from './output.ts';
 import { brokenReferences, mendedReference } from './references.ts';
 import { diagnoseScheduling, nodeTrouble } from './scheduling.ts';
@@ -102,7 +103,7 @@ export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
   const reported = reportedContainers(pod);
   const containers = reported.flatMap((container) => diagnoseContainer(pod, container, evidence));
   if (status?.phase === 'Failed') return failedPod(pod, containers);
-  if (isTrue(pod, 'Ready')) return containers;
+  if (isTrue(pod, 'Ready')) return [...containers, ...complainingHelpers(pod, containers, evidence)];
   const node = nodeTrouble(pod, lookup);
   // What a lost node last said of its containers no longer holds.
   if (node.some(isBlocking)) return node;
@@ -119,7 +120,8 @@ export const diagnosePod: Diagnoser<Pod> = (pod, evidence) => {
   const named = [...mistakes, ...references, ...containers];
   const told = [...containers, ...currentWarnings(pod, evidence)].filter((cause) => !repeats(cause, named));
   const subPaths = containers.some(({ container }) => container) ? absentSubPaths(pod, lookup) : [];
-  const causes = [node, scheduling, claims, references, mistakes, told, subPaths, unmetGates(pod)].flat();
+  const helpers = complainingHelpers(pod, containers, evidence);
+  const causes = [node, scheduling, claims, references, mistakes, told, helpers, subPaths, unmetGates(pod)].flat();
   if (causes.length > 0) return causes;
   if (isWaiting) return slowCreation(pod, evidence);
   const condition = conditionOf(pod, 'Ready');

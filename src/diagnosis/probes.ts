@@ -22,15 +22,16 @@ export function actionOf(handler: Probe | undefined, pod: Pod, evidence: Evidenc
   return tcpSocket || grpc ? { by: grpc ? 'grpc' : 'tcp', port: text((tcpSocket ?? grpc)?.port) } : undefined;
 }
 
+/** Whether a probe found nothing listening. */
+export const isRefusal = (result: string) => /refused|failed to connect/.test(result);
+
 const handlerKeys = { http: 'httpGet', tcp: 'tcpSocket', grpc: 'grpc' };
 
 /** The ports of a Pod that does not declare `port`, unless something has answered there. */
 function declaredInstead({ spec }: Pod, container: PodContainer, port: string, quote: string): string[] {
   const portsOf = ({ ports }: PodContainer['spec']) => texts(items(ports).map(({ containerPort }) => containerPort));
   const isDeclared = containersOf(spec).flatMap(portsOf).includes(port);
-  return namedPort(port) || isDeclared || (quote && !/refused|failed to connect/.test(quote))
-    ? []
-    : portsOf(container.spec);
+  return namedPort(port) || isDeclared || (quote && !isRefusal(quote)) ? [] : portsOf(container.spec);
 }
 
 /** What a probe does and what it got, with the field to mend. */
@@ -71,15 +72,19 @@ export function probeResult(
 export const probeWarning = (pod: Pod, { name }: PodContainer, probe: ProbeKind, since: number, evidence: Evidence) =>
   newestAbout(name, warningsOf(pod, evidence.lookup), new RegExp(`^${probe} probe (failed|errored)`, 'i'), since);
 
+/** How long after its start a container that never answers is given up on. */
+export const secondsAllowedBy = ({ initialDelaySeconds, failureThreshold = 3, periodSeconds = 10 }: Probe) =>
+  count(initialDelaySeconds) + count(failureThreshold) * count(periodSeconds);
+
 /** Whether a run lasted just as long as it takes this probe to give up on a container that never answers. */
-function lastedAsProbeAllows({ spec }: Pod, probe: Probe, end: Termination): boolean {
+export function lastedAsProbeAllows({ spec }: Pod, probe: Probe, end: Termination): boolean {
   const period = count(probe.periodSeconds ?? 10);
   const tries = count(probe.failureThreshold ?? 3);
   const delay = count(probe.initialDelaySeconds);
   const grace = count(probe.terminationGracePeriodSeconds ?? spec?.terminationGracePeriodSeconds ?? 30);
   const ran = (time(end.finishedAt) - time(end.startedAt)) / 1000;
   const longest = delay + (tries + 1) * Math.max(period, count(probe.timeoutSeconds)) + grace + 5;
-  return ran >= Math.max(1, delay + (tries - 1) * period - 1) && ran <= longest;
+  return ran >= Math.max(1, secondsAllowedBy(probe) - period - 1) && ran <= longest;
 }
 
 /** The probe for which the kubelet ended a run. It stops updating Events after a burst, so three signs are tried. */

@@ -29,8 +29,12 @@ function restrictionBehind(cause: Cause, container: PodContainer, spec: PodSpec 
   const isProbed = fact.type === 'ProbeNotPassed' || fact.type === 'KilledByProbe';
   const port = isProbed && fact.quote.includes('refused') && fact.action?.by !== 'exec' && fact.action?.port;
   const addresses = [
-    ...log.matchAll(/\b(?:listen|running|serving|started|bound)\b.{0,60}?\b(127\.0\.0\.1|localhost):(\d+)/gi),
+    ...log.matchAll(
+      /\b(?:listen\w*|running|serving|start(?:ed|ing)|bound|bind(?:ing)?|local)\b.{0,60}?(\b127\.0\.0\.1|\blocalhost|\[::1\]):(\d+)/gi,
+    ),
   ];
+  // Some servers print each of their addresses.
+  if (/\b0\.0\.0\.0\b|\[::\]/.test(log)) return undefined;
   const loopback = addresses.find((match) => port && (match[2] === port || !/^\d+$/.test(port)));
   return loopback && { by: 'loopback', value: `${loopback[1]}:${loopback[2]}` };
 }

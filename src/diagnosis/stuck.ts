@@ -6,10 +6,10 @@ import { reportedContainers, type PodContainer } from '../kubernetes/pod.ts';
 import { created } from '../readiness/workload-pods.ts';
 import { authorOf, containerPath, specField } from './author.ts';
 import { remark, type Cause, type Details, type Evidence } from './cause.ts';
-import { eventsOf, lastSeen, newestAbout } from './events.ts';
+import { eventMessage, eventsOf, lastSeen, newestAbout } from './events.ts';
 import { whichContainer } from './image-pull.ts';
 import { quotedLog } from './output.ts';
-import { actionOf, probeResult, probeWarning } from './probes.ts';
+import { actionOf, isRefusal, probeResult, probeWarning } from './probes.ts';
 
 /** A healthy container is left in peace for this long: no log and no further Event is read. */
 export const patienceMs = 8_000;
@@ -32,13 +32,18 @@ export function notYetReady(pod: Pod, container: PodContainer, evidence: Evidenc
   if (which.role === 'init') return stillRunning(pod, container, evidence);
   const probe = spec.startupProbe && !status.started ? 'startup' : 'readiness';
   const settings = spec[`${probe}Probe`];
-  const event = probeWarning(pod, container, probe, startOf(container), evidence);
-  if (!settings && !event) {
+  const warning = probeWarning(pod, container, probe, startOf(container), evidence);
+  const delayMs = count(settings?.initialDelaySeconds) * 1000;
+  // Every server refuses its first probes, until it listens.
+  const isStarting =
+    warning && isRefusal(eventMessage(warning)) && evidence.now < startOf(container) + delayMs + patienceMs;
+  const event = isStarting ? undefined : warning;
+  if (!settings && !warning) {
     return remark(authorOf(pod), { type: 'ContainerNotReady', ...which }, logOnceStuck(pod, container, evidence));
   }
   // Nothing is known against a container until its probe has had a turn.
-  const firstTurn = event ? 0 : count(settings?.periodSeconds ?? 10) * 1000 - patienceMs / 2;
-  const allowedMs = count(settings?.initialDelaySeconds) * 1000 + Math.max(0, firstTurn);
+  const firstTurn = warning ? 0 : count(settings?.periodSeconds ?? 10) * 1000 - patienceMs / 2;
+  const allowedMs = delayMs + Math.max(0, firstTurn);
   const log = logOnceStuck(pod, container, evidence, allowedMs);
   const { result, details } = probeResult(pod, container, probe, event, evidence);
   const isSuspect = Boolean(event) || !log.recheckAt;

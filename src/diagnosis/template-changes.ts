@@ -6,12 +6,32 @@ import type { TemplateChange } from './facts.ts';
 
 type Values = Map<string, string>;
 
-/** Every scalar by its path. Items that have a name go by it, so that one added item is one change. */
+/** What tells an item of a list from the others: a mount's path, a name, a toleration's key, the source of `envFrom`. */
+function labelOf({
+  mountPath,
+  name,
+  key,
+  containerPort,
+  topologyKey,
+  configMapRef,
+  secretRef,
+}: Record<string, unknown>) {
+  const source = configMapRef
+    ? `ConfigMap ${text(record(configMapRef).name)}`
+    : secretRef && `Secret ${text(record(secretRef).name)}`;
+  return text(mountPath ?? name ?? key ?? containerPort ?? topologyKey ?? source);
+}
+
+/** Every scalar by its path. Items of a list go by their labels, so that one added item is one change. */
 function leaves(value: unknown, path: string, into: Values = new Map()): Values {
   if (Array.isArray(value) && !value.some(isRecord)) into.set(path, texts(value).join(' '));
   else if (Array.isArray(value)) {
-    for (const [index, { name, ...rest }] of (value as unknown[]).map(record).entries()) {
-      leaves(Object.keys(rest).length > 0 ? rest : name, `${path}[${text(rest.mountPath ?? name) || index}]`, into);
+    const labels = new Set<string>();
+    for (const [index, item] of (value as unknown[]).map(record).entries()) {
+      const { name, ...rest } = item;
+      const label = labels.has(labelOf(item)) ? `${labelOf(item)} ${index}` : labelOf(item) || String(index);
+      labels.add(label);
+      leaves(Object.keys(rest).length > 0 ? rest : name, `${path}[${label}]`, into);
     }
   } else if (isRecord(value)) {
     for (const [key, child] of Object.entries(value)) leaves(child, path ? `${path}.${key}` : key, into);

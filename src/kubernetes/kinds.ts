@@ -95,3 +95,6 @@ export function assumedType({ kind, apiVersion = '' }: KindName, namespaced = tr
       .replace(/([^aeiou])y$/, '$1ie') + 's';
   return known ?? { apiVersion, kind, plural, shortNames: [], namespaced, hasStatus: true };
 }
+
+/** Why a kind that a cluster does not list may exist all the same. */
+export type KindDoubt = { because: 'starting' } | { because: 'unavailable'; groups: string[] };

@@ -5,7 +5,7 @@ import { printable } from '../text/printable.ts';
 import { duration } from '../text/words.ts';
 import type { Resource, Snapshot } from '../wait/snapshot.ts';
 import { causeLine } from './causes/line.ts';
-import { mainCause } from './roots.ts';
+import { isFollower, mainCause } from './roots.ts';
 import { connectionLine, nameOf } from './wording.ts';
 
 interface ResourceChange {
@@ -42,6 +42,21 @@ const isStandIn = ({ lacking, ref }: Resource) =>
 
 const isNoticeable = ({ before, after }: ResourceChange) => !before || !after || gist(before) !== gist(after);
 
+/** Leaves out a Service or the like whose only news is that of the workload behind it. */
+function withoutEchoes(changes: ResourceChange[]): ResourceChange[] {
+  const told = new Set(
+    changes.flatMap(({ after }) => (after && !isFollower(after) ? after.causes.map(causeGist) : [])),
+  );
+  const isEcho = ({ before, after }: ResourceChange) =>
+    after &&
+    isFollower(after) &&
+    before?.state === after.state &&
+    before.summary === after.summary &&
+    after.causes.length > 0 &&
+    after.causes.every((cause) => told.has(causeGist(cause)));
+  return changes.filter((change) => !isEcho(change));
+}
+
 /** One resource on one line, with the main one of the causes that are new, or else of all. */
 function resourceLine(resource: Resource, before: Resource | undefined, snapshot: Snapshot): string {
   const known = new Set(before?.causes.map(causeGist));
@@ -64,7 +79,7 @@ export function changeLines(before: Snapshot | undefined, after: Snapshot, most 
   const changes = touchedBetween(before, after)
     .filter(isNoticeable)
     .filter((change) => before?.loaded || change.after?.state !== 'ready');
-  const shown = changes.filter((change) => change.after ?? !isStandIn(change.before!));
+  const shown = withoutEchoes(changes).filter((change) => change.after ?? !isStandIn(change.before!));
   for (const change of shown.slice(0, most)) {
     lines.push(
       change.after

@@ -1,7 +1,8 @@
 // Which resource's fault holds up which others, so that each fault is told once.
 import { hasType, type Cause } from '../diagnosis/cause.ts';
 import { causeId, logKey } from '../diagnosis/identity.ts';
-import { isKind, refKey } from '../kubernetes/ref.ts';
+import { record, text } from '../kubernetes/fields.ts';
+import { isKind, refByName, refKey, type ObjectRef } from '../kubernetes/ref.ts';
 import type { LocatedCause, Resource, Snapshot } from '../wait/snapshot.ts';
 import { isDiagnosed } from './causes/describe.ts';
 import { notReady } from './wording.ts';
@@ -26,7 +27,7 @@ export interface Root {
 /** These tell more of another cause, or that there is none. */
 const isAside = (cause: Cause) =>
   cause.past !== undefined ||
-  hasType(cause, 'ProbablyHeldUp', 'TemplateChanged', 'ConfigChanged', 'Restricted', 'Progressing');
+  hasType(cause, 'ProbablyHeldUp', 'TemplateChanged', 'ConfigChanged', 'Restricted', 'HelperComplains', 'Progressing');
 
 function weight(cause: Cause): number {
   if (isAside(cause)) return 0;
@@ -46,7 +47,7 @@ export function mainCause<C extends Cause>({ causes }: { causes: readonly C[] })
   );
 }
 
-const isFollower = ({ ref }: Resource) =>
+export const isFollower = ({ ref }: Resource) =>
   isKind(ref, 'Service', 'Ingress', 'HorizontalPodAutoscaler', 'PodDisruptionBudget');
 
 /** The smaller, the nearer a resource is to the thing to mend. */
@@ -59,6 +60,19 @@ function distance(resource: Resource, cause: Cause): number {
 interface Bearer {
   resource: Resource;
   cause: LocatedCause;
+}
+
+/** The Secret that an operator makes for a resource. */
+function secretMadeFor({ ref, object }: Resource): ObjectRef | undefined {
+  const { secretName, target, destination, writeConnectionSecretToRef } = record(object?.spec);
+  const names: Record<string, unknown> = {
+    'Certificate.cert-manager.io': secretName,
+    'ExternalSecret.external-secrets.io': record(target).name ?? ref.name,
+    'SealedSecret.bitnami.com': ref.name,
+  };
+  const written = record(ref.group === 'secrets.hashicorp.com' ? destination : writeConnectionSecretToRef);
+  const name = text(names[`${ref.kind}.${ref.group}`] ?? written.name);
+  return name ? refByName('Secret', text(written.namespace) || ref.namespace, name) : undefined;
 }
 
 /** Finds, for a cause in any resource, the resource under which it is told. */
@@ -76,8 +90,12 @@ function bearers(resources: Resource[]): (cause: Cause) => Bearer | undefined {
     }
   }
   const byRef = new Map(resources.map((resource) => [refKey(resource.ref), resource]));
+  for (const resource of resources) {
+    const secret = secretMadeFor(resource);
+    if (secret) byRef.set(refKey(secret), resource);
+  }
   return (cause) => {
-    // What a reference lacks may be part of the wait itself.
+    // What a reference lacks may be part of the wait itself, or be made by something that is.
     const lacked = hasType(cause, 'ReferenceNotFound') ? byRef.get(refKey(cause.subject)) : undefined;
     if (lacked?.causes[0]) return { resource: lacked, cause: lacked.causes[0] };
     const bearer = byId.get(causeId(cause));

@@ -27,3 +27,6 @@ export function suggestion(word: string, candidates: Iterable<string>): string |
 /** Ends a message with a full stop, then the near match if there is one. */
 export const suggesting = (message: string, word: string, candidates: Iterable<string>) =>
   `${message}. ${suggestion(word, candidates) ?? ''}`.trimEnd();
+
+export const meantKind = (meant: { kind: string; apiVersion?: string } | undefined) =>
+  meant && `Did you mean "${meant.kind}"${meant.apiVersion ? ` of ${meant.apiVersion}` : ''}?`;

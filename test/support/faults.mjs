@@ -38,12 +38,15 @@ export function stuckDeployment(name, spec, status, { number = 1, metadata } = {
 export const service = (name, more) =>
   placed(object('v1', 'Service', name, { spec: { selector: { app: name }, ports: [{ port: 80 }], ...more } }));
 
-/** `logs` holds the lines of each Pod's container "app", by the Pod's name. */
+/** `logs` holds the lines of each Pod's container "app", by the Pod's name, and of another by `POD/CONTAINER`. */
 export async function diagnosed(objects, { targets, logs = {}, ...options } = {}) {
-  const all = JSON.parse(JSON.stringify(objects.map((each) => (each.kind === 'Node' ? each : placed(each)))));
-  const saved = Object.entries(logs).flatMap(([name, lines]) =>
-    [true, false].map((previous) => ({ namespace: 'shop', pod: name, container: 'app', previous, lines })),
+  const all = JSON.parse(
+    JSON.stringify(objects.map((each) => (/^(Node|PersistentVolume)$/.test(each.kind) ? each : placed(each)))),
   );
+  const saved = Object.entries(logs).flatMap(([key, lines]) => {
+    const [name, container = 'app'] = key.split('/');
+    return [true, false].map((previous) => ({ namespace: 'shop', pod: name, container, previous, lines }));
+  });
   const evidence = { objects: all, logs: saved, wait: { format: 1, snapshot: { resources: [] } } };
   const [{ kind, metadata }] = all;
   const definition = { targets: targets ?? [`${kind.toLowerCase()}/${metadata.name}`] };

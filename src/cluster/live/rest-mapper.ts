@@ -60,7 +60,7 @@ export class RestMapper {
     this.demand.add(need, reader);
     if (discovery.is !== 'answered') return discovery;
     const unknown = unknownKind(name, discovery.served);
-    return discovery.isEarly ? { doubt: 'The API server may still be starting.', ...unknown } : unknown;
+    return discovery.isEarly ? { doubt: { because: 'starting' }, ...unknown } : unknown;
   }
 
   ownableTypes(owner: KubeObject, need: Need, reader: Reader): Read<ResourceType[]> {

@@ -1,7 +1,7 @@
 // What can be told from the list of kinds that a cluster serves.
 import { findType, wellKnownType, type KindName, type ResourceType } from '../../kubernetes/kinds.ts';
 import { groupKind, groupOf, type KubeObject } from '../../kubernetes/object.ts';
-import { nearMatch, suggestion } from '../../text/near-match.ts';
+import { nearMatch } from '../../text/near-match.ts';
 import type { Served } from '../discovery.ts';
 import type { UnknownKind } from '../store.ts';
 
@@ -15,13 +15,12 @@ export function unknownKind({ kind, apiVersion }: KindName, { types, unavailable
   const spellings = types.flatMap((type) => [type.kind.toLowerCase(), type.plural]);
   const spelt = nearMatch(name, spellings);
   const elsewhere = findType(types, { kind: name });
-  const hint = elsewhere
-    ? `Did you mean "${elsewhere.kind}" of ${elsewhere.apiVersion}?`
-    : spelt && suggestion(name, [spelt]);
+  const misspelt = spelt ? { kind: spelt } : undefined;
+  const meant = elsewhere ? { kind: elsewhere.kind, apiVersion: elsewhere.apiVersion } : misspelt;
   const isAnyGroup = apiVersion === undefined && !group;
-  const down = unavailableGroups.filter((each) => (isAnyGroup ? !hint : group === each || group.endsWith(`.${each}`)));
-  if (down.length === 0) return { is: 'unknown', hint };
-  return { is: 'unknown', hint, doubt: `The API of ${[...new Set(down)].join(', ')} is unavailable.` };
+  const down = unavailableGroups.filter((each) => (isAnyGroup ? !meant : group === each || group.endsWith(`.${each}`)));
+  if (down.length === 0) return { is: 'unknown', meant };
+  return { is: 'unknown', meant, doubt: { because: 'unavailable', groups: [...new Set(down)] } };
 }
 
 /** The kinds of a category, such as `managed` or `cert-manager`. */

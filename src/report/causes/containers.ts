@@ -30,9 +30,41 @@ const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 /** The registry and the folders of an image rarely tell it from another. */
 const shortImage = (image: string) => image.slice(image.lastIndexOf('/') + 1);
 
+const isDenial = (quote: string) => /denied|unauthorized|forbidden|authenticat|authoriz|no basic auth/i.test(quote);
+
+function pullHint({ quote, pullSecrets }: FactOf<'PullFailed'>): string | undefined {
+  if (/no match for platform|no (matching manifest|image found in (manifest list|image index))/.test(quote)) {
+    return "The image is not built for the node's CPU or operating system.";
+  }
+  if (!isDenial(quote) || !pullSecrets) return undefined;
+  return pullSecrets.length > 0
+    ? `Check the image's name, and the login in its imagePullSecrets (${listed(pullSecrets)}).`
+    : "Check the image's name; if it is private, the Pod has no imagePullSecrets to log in with.";
+}
+
+/** The kernel's answer to a program that it cannot run, which comes from the runtime or as the container's log. */
+const formatHint = (said: string) =>
+  /exec format error/i.test(said)
+    ? "The image is built for another CPU than the node's, or a script lacks its #! line."
+    : undefined;
+
+function exitHint({ code }: FactOf<'Exited'>, logs: string[] | undefined): string | undefined {
+  if (code === 0) return 'It is expected to keep running; for a task, use a Job.';
+  return formatHint(logs?.at(-1) ?? '') ?? (logs && code < 128 ? undefined : exitHints[code]);
+}
+
+function killHint(fact: FactOf<'KilledByProbe'>): string | undefined {
+  const { probe, secondsToStart } = fact;
+  const remedy = probe === 'startup' ? 'raise failureThreshold' : 'add a startupProbe';
+  return (
+    probeHint(fact) ??
+    (secondsToStart ? `It gets about ${secondsToStart}s to start; if it needs longer, ${remedy}.` : undefined)
+  );
+}
+
 function pullTitle({ reason, quote }: FactOf<'PullFailed'>): string {
   if (reason === 'InvalidImageName') return 'Bad image name';
-  if (/denied|unauthorized|forbidden|authenticat|authoriz/i.test(quote)) return 'Image pull denied';
+  if (isDenial(quote)) return 'Image pull denied';
   return /not found|manifest unknown/i.test(quote) ? 'Image not found' : 'Cannot pull image';
 }
 
@@ -49,6 +81,7 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.reason,
     title: `${pullTitle(fact)}: ${shortImage(fact.image)}`,
     message: `${fact.volume ? `volume "${fact.volume}"` : who(fact)} cannot pull image "${fact.image}"${saying(fact.quote)}`,
+    hint: pullHint(fact),
   }),
   Pulling: (fact) => ({
     title: `Pulling image: ${shortImage(fact.image)}`,
@@ -58,6 +91,9 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.reason,
     title: `Cannot start: ${fact.quote || fact.container}`,
     message: `${who(fact)} cannot start: ${fact.quote || fact.reason}${again(fact)}`,
+    hint: fact.isCommandLine
+      ? 'The whole line is taken for one word: make the program and each argument an item of the list.'
+      : formatHint(fact.quote),
   }),
   Retrying: (fact) => ({
     title: `Retrying: ${fact.container}`,
@@ -67,12 +103,7 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.reason,
     title: `${fact.code === 0 ? 'Exits' : 'Crashes'} with code ${fact.code}: ${fact.container}`,
     message: `${who(fact)} exits with code ${fact.code}${fact.quote && ` (${fact.quote})`}${past ? '' : again(fact)}`,
-    hint:
-      fact.code === 0
-        ? 'It is expected to keep running; for a task, use a Job.'
-        : logs && fact.code < 128
-          ? undefined
-          : exitHints[fact.code],
+    hint: exitHint(fact, logs),
   }),
   OutOfMemory: (fact) => ({
     reason: fact.reason,
@@ -83,7 +114,7 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.reason,
     title: `Killed by ${fact.probe} probe: ${fact.container}`,
     message: `${who(fact)} is ${fact.isInferred ? 'probably ' : ''}killed for failing ${itsProbe(fact)}${again(fact)}`,
-    hint: probeHint(fact),
+    hint: killHint(fact),
   }),
   PostStartFailed: (fact) => ({
     reason: fact.reason,
@@ -97,7 +128,7 @@ export const containerWords: FactWords<ContainerFact> = {
   ProbeNotPassed: (fact) => ({
     reason: fact.hasFailed ? 'Unhealthy' : 'ContainersNotReady',
     title: `${capital(fact.probe)} probe ${fact.hasFailed ? `fails: ${fact.quote || fact.container}` : `not passed: ${fact.container}`}`,
-    message: `${who(fact)} ${fact.hasFailed ? 'fails' : 'has not passed'} ${itsProbe(fact)}`,
+    message: `${who(fact)} ${fact.hasFailed && fact.probe !== 'startup' ? 'fails' : 'has not passed'} ${itsProbe(fact)}`,
     hint: probeHint(fact),
   }),
   ContainerNotReady: (fact) => ({
@@ -136,6 +167,10 @@ export const containerWords: FactWords<ContainerFact> = {
     reason: fact.role === 'init' ? 'Initializing' : 'Running',
     title: `${fact.role === 'init' ? 'Init still' : 'Still'} running: ${fact.container}`,
     message: `${who(fact)} is still running`,
+  }),
+  HelperComplains: (fact) => ({
+    title: `Logs errors: ${fact.container}`,
+    message: `${who(fact)} runs beside it, and logs errors`,
   }),
   HoldsPodOpen: (fact) => ({
     title: `Keeps the Pod open: ${fact.container}`,

@@ -63,7 +63,10 @@ export const podWords: FactWords<PodFact> = {
     return {
       title: words[0]?.title ?? `No node fits: ${quote.replace(/^\d+\/\d+ nodes are available: /, '')}`,
       message: `cannot be scheduled: ${quote}`,
-      hint: sentences(...words.map(({ hint }) => hint)),
+      hint: sentences(
+        ...words.map(({ hint }) => hint),
+        quote.includes('were unschedulable') && 'A node is unschedulable while it is cordoned.',
+      ),
     };
   },
   NodeOnItsWay: ({ quote }) => ({
@@ -85,6 +88,7 @@ export const podWords: FactWords<PodFact> = {
   NotScheduled: ({ scheduler }) => ({
     title: `Waiting for ${scheduler}`,
     message: `waiting for scheduler "${scheduler}"`,
+    hint: scheduler === 'default-scheduler' ? undefined : 'Only a running scheduler of that name can give it a node.',
   }),
   NodeNotFound: ({ node }) => ({ title: `Node not found: ${node}`, message: `its node "${node}" does not exist` }),
   NodeNotReady: ({ status, reason, quote }, { subject }) => ({

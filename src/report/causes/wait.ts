@@ -1,7 +1,14 @@
 import type { WaitFact } from '../../diagnosis/facts.ts';
-import { didYouMean, meantLabel, saying, type FactWords } from './diagnosed.ts';
+import type { KindDoubt } from '../../kubernetes/kinds.ts';
+import { meantKind } from '../../text/near-match.ts';
+import { didYouMean, meantLabel, saying, sentences, type FactWords } from './diagnosed.ts';
 
 const within = (namespace: string | undefined) => (namespace ? ` in namespace ${namespace}` : '');
+
+const doubtWords = (doubt: KindDoubt) =>
+  doubt.because === 'starting'
+    ? 'The API server may still be starting.'
+    : `The API of ${doubt.groups.join(', ')} is unavailable.`;
 
 export const waitWords: FactWords<WaitFact> = {
   NotFound: ({ kind, name, selectors, namespace }, { suggestion }) => ({
@@ -32,10 +39,10 @@ export const waitWords: FactWords<WaitFact> = {
     title: `Too few: ${found} of ${min}`,
     message: `${min} must match, and only ${found} ${found === 1 ? 'does' : 'do'}`,
   }),
-  UnknownKind: ({ kind, apiVersion, source, hint }) => ({
+  UnknownKind: ({ kind, apiVersion, source, meant, doubt }) => ({
     title: `Unknown kind: ${kind}`,
     message: `${source === 'dump' ? 'the dump holds' : 'the cluster serves'} no kind "${kind}"${apiVersion ? ` in ${apiVersion}` : ''}`,
-    hint: hint || undefined,
+    hint: sentences(meantKind(meant), doubt && doubtWords(doubt)),
   }),
   ImageNotUsed: ({ image }) => ({
     title: `Image not used: ${image}`,

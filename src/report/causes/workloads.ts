@@ -1,6 +1,6 @@
 import type { TemplateChange, WorkloadFact } from '../../diagnosis/facts.ts';
 import { refOf } from '../../kubernetes/object.ts';
-import { shortened } from '../../text/words.ts';
+import { firstFew, shortened } from '../../text/words.ts';
 import { didYouMean, type FactWords } from './diagnosed.ts';
 
 const mostChanges = 4;
@@ -25,7 +25,11 @@ function changeWords({ container, field, how, from, to }: TemplateChange): strin
 }
 
 export const workloadWords: FactWords<WorkloadFact> = {
-  FailedCreate: ({ quote }) => ({ title: `Pods refused: ${quote}`, message: `cannot create Pods: ${quote}` }),
+  FailedCreate: ({ quote }) => ({
+    title: `Pods refused: ${quote}`,
+    message: `cannot create Pods: ${quote}`,
+    hint: /(usage|ratio) per (Container|Pod)/.test(quote) ? "The namespace's LimitRange sets that bound." : undefined,
+  }),
   MinReadySeconds: ({ seconds }) => ({
     title: `Must stay ready for ${seconds}s`,
     message: `each Pod must stay ready for ${seconds}s (minReadySeconds)`,
@@ -51,5 +55,10 @@ export const workloadWords: FactWords<WorkloadFact> = {
     title: `Service not found: ${host}`,
     message: `it uses the host "${host}", and no Service has that name`,
     hint: didYouMean(meant),
+  }),
+  UnknownServicePort: ({ service, port, present }) => ({
+    title: `Service port not found: ${service}:${port}`,
+    message: `it uses ${service}:${port}, and ${refOf('Service', service)} has no such port`,
+    hint: `It has ${firstFew(present, 6)}.`,
   }),
 };

@@ -67,14 +67,14 @@ export class Shortfall implements Work {
     );
   }
 
-  #showUnknownKind({ kind, apiVersion }: KindName, { hint, doubt }: UnknownKind): void {
+  #showUnknownKind({ kind, apiVersion }: KindName, { meant, doubt }: UnknownKind): void {
     const own = { apiVersion: apiVersion ?? '', kind, namespace: this.#namespace };
     if (wantsDeletion(this.#target.goals) && !doubt)
       return this.#show({ ...own, state: 'ready', summary: 'its kind is gone' }, []);
     const { source } = this.#tracking.store;
     this.#show(
       { ...own, state: 'missing', summary: 'unknown kind', lacking: this.#target.name === undefined ? 1 : undefined },
-      { type: 'UnknownKind', kind, apiVersion, source, hint: [hint, doubt].filter(Boolean).join(' ') || undefined },
+      { type: 'UnknownKind', kind, apiVersion, source, meant, doubt },
     );
   }
 

@@ -7,6 +7,7 @@ import { idOf, type KubeObject, type OwnerReference } from '../../kubernetes/obj
 import { isKind } from '../../kubernetes/ref.ts';
 import { coveringOwnerOf } from '../../readiness/coverage.ts';
 import { wantsDeletion, wantsReadiness } from '../../readiness/judge.ts';
+import { meantKind } from '../../text/near-match.ts';
 import { Owners } from './owners.ts';
 import type { Row } from './resource-table.ts';
 import { Selection, type SelectionParent } from './selection.ts';
@@ -161,7 +162,9 @@ export class TrackedTarget implements SelectionParent, Work {
       if (state.is !== 'unknown') continue;
       // A mistyped kind would otherwise pass at once.
       if (isDeletion && !declared && !state.doubt)
-        throw new InputError(`Unknown kind "${kind.kind}", so its deletion cannot be waited for. ${state.hint ?? ''}`);
+        throw new InputError(
+          `Unknown kind "${kind.kind}", so its deletion cannot be waited for. ${meantKind(state.meant) ?? ''}`,
+        );
       return { of: 'kind', kind, unknown: state };
     }
     if (isDeletion || types.length === 0 || found >= min) return undefined;

@@ -1,0 +1,268 @@
+import assert from 'node:assert/strict';
+import { quoteOf } from '../../src/diagnosis/cause.ts';
+import { withEarlier } from '../../src/diagnosis/earlier.ts';
+import { changeLines } from '../../src/report/changes.ts';
+import { placed } from '../support/dumps.mjs';
+import { app, diagnosed, revision, runningFor, service, stuckDeployment, withContainer } from '../support/faults.mjs';
+import { ago, condition, node, object, pod, podStatus, warning } from '../support/objects.mjs';
+
+const web = (spec, status) => placed(pod('web', { spec, status }));
+const reportOf = async (...given) => (await diagnosed(...given)).report;
+const ended = (terminated) => withContainer(podStatus.crashing(), { lastState: { terminated } });
+
+describe('a probe that finds nothing listening', () => {
+  const probe = { httpGet: { path: '/', port: 80 } };
+  const probed = (seconds, result, kind = 'readiness', container = { [`${kind}Probe`]: probe }) => {
+    const each = web(app(container), runningFor(seconds));
+    return reportOf([each, warning(each, 'Unhealthy', `${kind} probe failed: ${result}`)], {
+      logs: { web: ['Listening on http://127.0.0.1:80'] },
+    });
+  };
+  const refused = 'dial tcp 10.0.0.1:80: connect: connection refused';
+
+  it('is not said to fail in the first seconds of a container, though any other answer is', async () => {
+    assert.doesNotMatch(await probed(2, refused), /fails|refused/);
+    assert.match(await probed(2, 'HTTP probe failed with statuscode: 404'), /fails its readiness probe.*404/);
+    assert.match(await probed(60, refused), /fails its readiness probe.*refused/);
+  });
+
+  it('has only not passed while it is a startup probe with tries left', async () =>
+    assert.match(await probed(60, refused, 'startup'), /has not passed its startup probe.*refused/));
+
+  it('is explained by a log that is "Listening" on loopback at that port', async () => {
+    assert.match(await probed(60, refused), /listens on 127.0.0.1:80, which/);
+    assert.doesNotMatch(
+      await probed(60, refused, 'readiness', { readinessProbe: { tcpSocket: { port: 81 } } }),
+      /listens on/,
+    );
+  });
+
+  it('says how long the app had to start, unless it was killed long after that', async () => {
+    const killedAfter = (seconds) => {
+      const each = web(
+        app({ livenessProbe: probe }),
+        ended({ exitCode: 137, startedAt: ago(seconds + 5), finishedAt: ago(5) }),
+      );
+      return reportOf([each, warning(each, 'Unhealthy', `Liveness probe failed: ${refused}`, 10)]);
+    };
+    assert.match(await killedAfter(55), /It gets about 30s to start; if it needs longer, add a startupProbe/);
+    assert.doesNotMatch(await killedAfter(900), /to start/);
+  });
+});
+
+describe('a container that cannot run', () => {
+  const unstarted = (command, message) =>
+    reportOf([web(app({ command }), ended({ exitCode: 128, reason: 'StartError', message }))]);
+
+  it('is told when its whole command line is one word', async () => {
+    assert.match(
+      await unstarted(['npm start'], 'exec: "npm start": executable file not found in $PATH'),
+      /taken for one word/,
+    );
+    assert.match(
+      await unstarted(['npm start'], 'executable file `npm start` not found in $PATH'),
+      /taken for one word/,
+    );
+    assert.doesNotMatch(
+      await unstarted(['npm', 'start'], 'exec: "npm": executable file not found in $PATH'),
+      /one word/,
+    );
+  });
+
+  it('is told what an exec format error means', async () => {
+    const crashed = (line) => reportOf([web(app(), podStatus.crashing(255))], { logs: { web: [line] } });
+    assert.match(await crashed('exec /app: exec format error'), /built for another CPU/);
+    assert.doesNotMatch(await crashed('bad flag'), /another CPU/);
+  });
+
+  it('is pointed to imagePullSecrets when the registry denies it, and only then', async () => {
+    const pulled = (message, spec) => reportOf([web(app({}, spec), podStatus.waiting('ErrImagePull', message))]);
+    assert.match(await pulled('401 Unauthorized'), /has no imagePullSecrets/);
+    assert.match(
+      await pulled('401 Unauthorized', { imagePullSecrets: [{ name: 'hub' }] }),
+      /login in its imagePullSecrets \(hub\)/,
+    );
+    assert.doesNotMatch(await pulled('not found'), /imagePullSecrets/);
+  });
+
+  it('quotes what its failed postStart hook printed', async () => {
+    const hooked = app({ lifecycle: { postStart: { exec: { command: ['seed'] } } } });
+    const said = `Exec lifecycle hook ([seed]) for Container "app" in Pod "web_shop(1)" failed - error: command 'seed' exited with 1: no such table`;
+    const report = await reportOf([web(hooked, podStatus.waiting('PostStartHookError', said))]);
+    assert.match(report, /postStart hook fails \(seed\): command 'seed' exited with 1: no such table/);
+  });
+
+  it('has its end told once, though an earlier look could not yet quote its last words', async () => {
+    const failed = (message) =>
+      web(
+        app({}, { restartPolicy: 'Never' }),
+        withContainer(podStatus.failed(), { state: { terminated: { exitCode: 1, message } } }),
+      );
+    const [earlier, present] = [await diagnosed([failed('')]), await diagnosed([failed('bad token')])];
+    assert.deepEqual(
+      withEarlier(failed('bad token'), 'failed', present.causes, earlier.causes).map(quoteOf),
+      present.causes.map(quoteOf),
+    );
+  });
+
+  it('is not blamed for a restart of its node, but is for its own code 255', async () => {
+    const lost = await diagnosed([web(app(), ended({ exitCode: 255, reason: 'Unknown' }))]);
+    assert.match(lost.report, /was lost by its node/);
+    assert.equal(lost.state, 'progressing');
+    assert.equal((await diagnosed([web(app(), ended({ exitCode: 255, reason: 'Error' }))])).state, 'blocked');
+  });
+});
+
+describe('a helper in the Pod', () => {
+  const beside = (own, helpers) => {
+    const status = podStatus.crashing();
+    status.containerStatuses.push({ name: 'proxy', ready: true, state: { running: { startedAt: ago(100) } } });
+    const spec = { containers: [...app().containers, { name: 'proxy', image: 'proxy:1' }] };
+    return reportOf([web(spec, status)], { logs: { web: [own], 'web/proxy': ['proxy started', helpers] } });
+  };
+  const [local, complaint] = ['dial tcp 127.0.0.1:5432: connection refused', 'error: instance "orders" not found'];
+
+  it('has its errors quoted when the app fails to reach localhost', async () =>
+    assert.match(
+      await beside(local, complaint),
+      /"proxy" runs beside it, and logs errors\n {2}\| error: instance "orders" not found$/m,
+    ));
+
+  it('is left out when it is well, or the app fails for another reason', async () => {
+    assert.doesNotMatch(await beside(local, 'ready for new connections'), /proxy/);
+    assert.doesNotMatch(await beside('panic: no region', complaint), /proxy/);
+  });
+});
+
+describe('an address in the env of a failing app', () => {
+  const using = (value, line, ...others) =>
+    diagnosed([web(app({ env: [{ name: 'DB_HOST', value }] }), podStatus.crashing()), ...others], {
+      logs: { web: [line] },
+    });
+
+  it('is named when it does not resolve and no Service has that name', async () => {
+    assert.match(
+      (await using('mysql', 'lookup mysql: no such host', service('web'))).report,
+      /host "mysql", and no Service has that name/,
+    );
+    for (const [value, line] of [
+      ['mysql', 'mysql: access denied'],
+      ['db.example.com', 'lookup db.example.com: no such host'],
+    ])
+      assert.doesNotMatch((await using(value, line, service('web'))).report, /no Service has/);
+  });
+
+  it('is named when its Service lacks the port, unless that Service is headless', async () => {
+    const { report, causes } = await using('db:8080', 'connection timed out', service('db'));
+    assert.match(report, /it uses db:8080, and service\/db has no such port. It has 80./);
+    assert.equal(causes.find(({ suggestion }) => suggestion).suggestion, 'db:80');
+    assert.doesNotMatch((await using('db:80', 'connection timed out', service('db'))).report, /no such port/);
+    assert.doesNotMatch(
+      (await using('db:8080', 'connection timed out', service('db', { clusterIP: 'None' }))).report,
+      /no such port/,
+    );
+  });
+});
+
+describe('what changed in a list', () => {
+  it('is called by what the item is, and not by its place', async () => {
+    const from = (...names) => app({ envFrom: names.map((name) => ({ configMapRef: { name, optional: true } })) });
+    const stuck = stuckDeployment('web', from('b'), podStatus.crashing(), { number: 2 });
+    assert.match(
+      await reportOf([...stuck, ...revision(stuck[0], 1, from('a', 'b'), podStatus.ready())]),
+      /since revision 1: envFrom\[ConfigMap a\] removed$/m,
+    );
+  });
+});
+
+describe('a Pod that cannot be scheduled', () => {
+  const tainted = (name, key) => ({ ...node(name, 'True'), spec: { taints: [{ key, effect: 'NoSchedule' }] } });
+  const master = tainted('master', 'node-role.kubernetes.io/control-plane');
+
+  it('is told to tolerate the control plane only if there is no other node', async () => {
+    const waiting = web(app(), podStatus.unschedulable('0/2 nodes are available: 2 node(s) had untolerated taint(s).'));
+    assert.match(await reportOf([waiting, master, tainted('a', 'gpu')]), /does not tolerate gpu:NoSchedule\./);
+    assert.match(await reportOf([waiting, master]), /does not tolerate node-role/);
+  });
+
+  it('is told where its volume lies, if that is what the scheduler objects to', async () => {
+    const nodeSelectorTerms = [{ matchExpressions: [{ key: 'zone', operator: 'In', values: ['a'] }] }];
+    const storage = [
+      object('v1', 'PersistentVolumeClaim', 'data', { spec: { volumeName: 'disk' }, status: { phase: 'Bound' } }),
+      object('v1', 'PersistentVolume', 'disk', { spec: { nodeAffinity: { required: { nodeSelectorTerms } } } }),
+    ];
+    const spec = app({}, { volumes: [{ name: 'v', persistentVolumeClaim: { claimName: 'data' } }] });
+    const objecting = (why) => reportOf([web(spec, podStatus.unschedulable(why)), ...storage]);
+    assert.match(
+      await objecting('1 node(s) had volume node affinity conflict'),
+      /The volume of claim "data" needs a node with zone( in \(a\)|=a)/,
+    );
+    assert.doesNotMatch(await objecting('1 Insufficient cpu'), /The volume/);
+  });
+});
+
+describe('what a custom resource needs and does not own', () => {
+  const custom = (apiVersion, kind, name, spec, ready = 'False', message = 'waiting') =>
+    object(apiVersion, kind, name, {
+      spec,
+      status: { observedGeneration: 1, conditions: [condition('Ready', ready, 'Failed', message)] },
+    });
+  const flux = 'kustomize.toolkit.fluxcd.io/v1';
+
+  for (const [apiVersion, kind, spec, neededKind] of [
+    [flux, 'Kustomization', { dependsOn: [{ name: 'base' }] }, 'Kustomization'],
+    ['cert-manager.io/v1', 'Certificate', { issuerRef: { name: 'base' } }, 'Issuer'],
+    ['external-secrets.io/v1', 'ExternalSecret', { secretStoreRef: { name: 'base' } }, 'SecretStore'],
+    [
+      'example.com/v1',
+      'Claim',
+      { resourceRefs: [{ apiVersion: 'example.com/v1', kind: 'Bucket', name: 'base' }] },
+      'Bucket',
+    ],
+  ]) {
+    it(`is followed from a ${kind} to its ${neededKind}, unless that is ready`, async () => {
+      const needing = (ready) =>
+        reportOf([
+          custom(apiVersion, kind, 'top', spec),
+          custom(apiVersion, neededKind, 'base', {}, ready, 'token expired'),
+        ]);
+      assert.match(await needing('False'), /\/base: .*token expired/);
+      assert.doesNotMatch(await needing('True'), /\/base/);
+    });
+  }
+
+  it('is the root of a workload that lacks the Secret which it is to make', async () => {
+    const lacking = stuckDeployment(
+      'web',
+      app({ envFrom: [{ secretRef: { name: 'db' } }] }),
+      podStatus.waiting('ContainerCreating'),
+    );
+    const making = (name) =>
+      reportOf(
+        [
+          ...lacking,
+          custom('external-secrets.io/v1', 'ExternalSecret', 'vault', { target: { name } }),
+          object('v1', 'Secret', 'x'),
+        ],
+        {
+          targets: ['deployment/web', 'externalsecret/vault'],
+        },
+      );
+    assert.match(await making('db'), /externalsecret\/vault.*also holds up deployment\/web/s);
+    assert.doesNotMatch(await making('other'), /holds up/);
+  });
+});
+
+describe('the log of progress', () => {
+  it("does not repeat a workload's news for its Service", async () => {
+    const slices = object('discovery.k8s.io/v1', 'EndpointSlice', 'other');
+    const at = async (status, targets) =>
+      (await diagnosed([...stuckDeployment('web', app(), status), service('web'), slices], { targets })).snapshot;
+    const news = async (...targets) =>
+      changeLines(await at(podStatus.crashing(1), targets), await at(podStatus.crashing(2), targets)).map(
+        (line) => line.split('  ')[1],
+      );
+    assert.deepEqual(await news('deployment/web', 'service/web'), ['deployment/web']);
+    assert.deepEqual(await news('service/web'), ['service/web']);
+  });
+});
