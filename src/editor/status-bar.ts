@@ -30,7 +30,7 @@ function stuckWords(snapshots: Snapshot[]): string[] {
 function remarksOn(lead: Snapshot, running: Snapshot[], ended?: Snapshot): { words: string[]; isBad: boolean } {
   if (lead.outcome) return { words: [statusWords(lead)], isBad: endedBadly(lead) || staleness(lead) !== '' };
   // A monitor that is on all day must not hide that a wait has timed out.
-  const ending = ended && endedBadly(ended) ? [outcomeWords(ended)] : [];
+  const ending = ended && endedBadly(ended) ? [`last wait: ${outcomeWords(ended)}`] : [];
   const troubles = [staleness(lead), ...stuckWords(running), ...ending].filter(Boolean);
   if (troubles.length > 0) return { words: troubles, isBad: true };
   return { words: running.some(({ loaded }) => loaded) ? [] : ['Connecting'], isBad: false };

@@ -21,10 +21,10 @@ export default (s) => {
     const { ui, api } = s;
     const web = await s.create(simulatedDeployment('web', 1, { startDelay: 3 }));
     await ui.run('kubeready.monitor', { targets: ['deployment/web'] });
-    await ui.toast(/deployment\/web is ready/).waitFor();
+    await ui.status('1/1').waitFor();
 
-    await api.patch(web, { spec: { replicas: 2, template: { metadata: { annotations: { restarted: 'now' } } } } });
-    await ui.status('0/1').waitFor();
+    await api.patch(web, { spec: { template: { metadata: { annotations: { restarted: 'now' } } } } });
+    await ui.status(/^\s*0\/1\s*$/).waitFor();
     assert.equal(await isAlarming(), false);
     await ui.status('1/1').waitFor();
 
@@ -35,9 +35,11 @@ export default (s) => {
     await ui.picture('monitor');
     await s.create(object('v1', 'ConfigMap', 'settings'));
     await ui.toast(/deployment\/web recovered/).waitFor();
+    // Whether the monitor began before the first rollout ended is left to chance.
+    const news = (await told()).filter((text) => !text.endsWith(' is ready.'));
     assert.deepEqual(
-      (await told()).map((text) => /is ready|is blocked|recovered/.exec(text)?.[0]),
-      ['is ready', 'is blocked', 'recovered'],
+      news.map((text) => /is blocked|recovered/.exec(text)?.[0]),
+      ['is blocked', 'recovered'],
     );
   });
 
@@ -88,7 +90,7 @@ export default (s) => {
     await s.create(object('v1', 'ConfigMap', 'flag'));
     await ui.run('kubeready.monitor', { targets: ['cm/flag'] });
     await ui.run('kubeready.wait', { targets: ['cm/absent'], timeout: '100ms' });
-    await ui.status(/1\/1 · Timed out/).waitFor();
+    await ui.status(/1\/1 · last wait: Timed out/).waitFor();
     assert.equal(await isAlarming(), true);
     await ui.run('kubeready.clearEnded');
     await ui.status(/^\s*1\/1\s*$/).waitFor();

@@ -145,16 +145,18 @@ export default (s) => {
 
   it('repeats a wait once, from its row and from its notification', async () => {
     const { ui } = s;
-    await ui.run('kubeready.wait', { targets: ['cm/absent'], timeout: '1s' });
-    const again = ui.toast(/Timed out/).getByRole('button', { name: 'Wait Again' });
-    await again.click();
-    await ui.row(/^cm\/absent, .*Waiting/).waitFor();
-    await ui.inline(ui.row(/^cm\/absent, .*Timed out/), 'Wait Again');
-    await ui.row(/^cm\/absent, .*Waiting/).waitFor();
-    await s.create(object('v1', 'ConfigMap', 'absent'));
-    await again.first().click();
-    await ui.row(/^cm\/absent, 1\/1/).waitFor();
-    assert.equal(await ui.row(/^cm\/absent, /).count(), 1);
+    await ui.set('kubeready.timeout', '100ms');
+    await ui.run('kubeready.wait', { targets: ['cm/twice'] }).finally(() => ui.set('kubeready.timeout', null));
+    await ui.inline(ui.row(/^cm\/twice, .*Timed out/), 'Wait Again');
+    await ui.row(/^cm\/twice, .*Waiting/).waitFor();
+    await ui
+      .toast(/Timed out/)
+      .getByRole('button', { name: 'Wait Again' })
+      .click();
+    await ui.output(/(\[cm\/twice\] Waiting[^]*){3}/);
+    await s.create(object('v1', 'ConfigMap', 'twice'));
+    await ui.row(/^cm\/twice, 1\/1/).waitFor();
+    assert.equal(await ui.row(/^cm\/twice, /).count(), 1);
   });
 
   it('changes the options in one step, takes a name that does not exist yet, and re-queries after the timeout', async () => {
