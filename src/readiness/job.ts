@@ -1,6 +1,6 @@
 import type { Api } from '../kubernetes/api.ts';
 import { conditionOf, isTrue } from '../kubernetes/conditions.ts';
-import { count } from '../kubernetes/fields.ts';
+import { count, text } from '../kubernetes/fields.ts';
 import { groupKind, type KubeObject } from '../kubernetes/object.ts';
 import { refTo } from '../kubernetes/ref.ts';
 import { blocked, failed, progressing, quoted, ready, type Rule } from './verdict.ts';
@@ -18,7 +18,11 @@ export const job: Rule<Api['Job']> = (object) => {
   const { spec, status } = object;
   if (isTrue(object, 'Complete')) return ready('Complete');
   const failure = jobFailure(object);
-  if (failure) return failed(failure.reason || 'Failed', quoted(failure));
+  if (failure) {
+    const indexes = text(status?.failedIndexes);
+    const message = indexes ? `${failure.message} (${indexes})` : failure.message;
+    return failed(failure.reason || 'Failed', quoted({ ...failure, message }));
+  }
   const tries = count(status?.failed) ? `, ${count(status?.failed)} failed` : '';
   const summary = `${count(status?.succeeded)}/${count(spec?.completions ?? 1)} complete${tries}`;
   return spec?.suspend

@@ -5,7 +5,7 @@ import { count, latest, record, time } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { reportedContainers } from '../kubernetes/pod.ts';
 import { isKind } from '../kubernetes/ref.ts';
-import { settleMs } from './pod.ts';
+import { recoversAt, settleMs } from './pod.ts';
 import { progressing, type Context, type Verdict } from './verdict.ts';
 import { selectedPods } from './workload-pods.ts';
 
@@ -32,15 +32,17 @@ export function byLateReport(
   { memory: { readyPods }, settle, now, lookup }: Context,
 ): Verdict | undefined {
   const heardAt = readyPods?.roseAt;
-  if (!settle || heardAt === undefined || now >= heardAt + holdMs) return undefined;
+  if (!settle || heardAt === undefined) return undefined;
   const pod = latest(isKind(object, 'Pod') ? [object] : selectedPods(object, lookup), readyAt);
   const young =
     pod && reportedContainers(pod).find(({ status }) => heardAt - time(status.state?.running?.startedAt) < youngMs);
   if (!young) return undefined;
   const lag = heardAt - readyAt(pod);
-  if (lag <= usualLagMs || lag > youngMs) return undefined;
+  const recoveries = reportedContainers(pod).map(({ status }) => recoversAt(status, heardAt) ?? 0);
+  const recheckAt = Math.max(heardAt + holdMs, Math.max(...recoveries) + lag);
+  if (lag <= usualLagMs || lag > youngMs || recheckAt <= now) return undefined;
   return {
     ...progressing('just started', { type: 'Settling', container: young.name, ms: settleMs }),
-    recheckAt: heardAt + holdMs,
+    recheckAt,
   };
 }

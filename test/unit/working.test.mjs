@@ -70,6 +70,14 @@ describe('a Pod that has just started', () => {
     }
   });
 
+  it('must outlive a failed run by as much longer as its report was late', () => {
+    const lastState = { terminated: { exitCode: 1, startedAt: ago(18), finishedAt: ago(16) } };
+    const web = running(15, {}, { status: { lastState, restartCount: 1 } });
+    const heard = (secondsAgo) =>
+      stateOf(web, [], { memory: { readyPods: { count: 1, roseAt: Date.now() - secondsAgo * 1000 } } });
+    assert.deepEqual([14.5, 9].map(heard), ['ready', 'progressing']);
+  });
+
   it('waits for a first liveness probe only if that asks something new, and soon', () => {
     const after = (age, livenessProbe, more) =>
       stateOf(running(age, { readinessProbe: get('/ready'), livenessProbe, ...more }));
@@ -225,6 +233,16 @@ describe('an Ingress that has an address', () => {
     const { state, notes } = verdictOn(ingress(undefined, { tls }), serving);
     assert.equal(state, 'ready');
     assert.match(notes.join(), /"shop-tls" does not exist/);
+  });
+});
+
+describe('an indexed Job that has failed', () => {
+  it('names its failed indexes', () => {
+    const status = {
+      failedIndexes: '2,5',
+      conditions: [condition('Failed', 'True', 'FailedIndexes', 'Job has failed indexes')],
+    };
+    assert.match(verdictOn(job('shards', { status })).said, /failed indexes \(2,5\)/);
   });
 });
 

@@ -87,18 +87,21 @@ export const argoApplication: CustomRule = (object) => {
     .filter(({ type }) => text(type).endsWith('Error'))
     .map(({ type, message }) => blocked(text(type), { type: 'StatusError', field: text(type), quote: text(message) }));
   if (!record(status.health).status) return gravest(noStatus(), ...errors);
+  const sync = lastSync(record(status.operationState));
+  // That resources are missing or out of sync follows from a sync that failed.
+  const followsFromSync = (each: Signal) => sync?.state === 'blocked' && each?.state === 'progressing';
   const overall = health('health.status', record(status.health));
   // A resource that Argo CD is told to ignore does not count against the whole.
   const ailing = overall
     ? items(status.resources).flatMap((each) => health(resourceName(each), record(each.health)) ?? [])
     : [];
-  return gravest(
-    ready('Healthy, Synced'),
+  const signals = [
     ...errors,
     overall,
     syncState(status),
-    lastSync(record(status.operationState)),
+    sync,
     object.operation ? progressing('sync requested') : undefined,
     ...ailing.slice(0, mostResources).map((verdict) => ({ ...verdict, state: overall!.state })),
-  );
+  ];
+  return gravest(ready('Healthy, Synced'), ...signals.filter((signal) => !followsFromSync(signal)));
 };
