@@ -33,8 +33,8 @@ const outcomeLooks: Record<Outcome, Look> = {
   cancelled: { icon: 'circle-slash' },
 };
 
-export function lookOf({ outcome, connection, mode, ready, total, error }: Snapshot): Look {
+export function lookOf({ outcome, connection, loaded, mode, ready, total, error }: Snapshot): Look {
+  if (connection.state === 'lost' && (loaded || !outcome)) return disconnected;
   if (outcome) return outcomeLooks[error?.kind === 'input' ? 'failed' : outcome];
-  if (connection.state === 'lost') return disconnected;
   return mode === 'monitor' ? { icon: 'eye', colour: ready < total ? warning : undefined } : { icon: 'loading~spin' };
 }

@@ -20,7 +20,7 @@ export interface Blame {
 function causeTooltip({ wait, cause }: Blame): (string | undefined)[] {
   const { logs = [], location } = cause;
   return [
-    causeLine(cause, wait.snapshot.clusterTime),
+    causeLine(cause),
     ...logs.map((line) => `| ${line}`),
     location && `${location.file}:${location.line}`,
     inContext(wait, logsCommand(cause)),
@@ -32,13 +32,12 @@ export function blameRow(id: string, blame: Blame, own: Content): Row {
   const { cause, resource } = blame;
   const showsChanges = hasType(cause, 'NotApplied', 'TemplateChanged');
   const tags = objectTags(resource.object).filter((tag) => tag !== 'changes' && tag !== 'logs');
-  const row: Row = new Row(id, blame, () => ({
+  return new Row(id, blame, () => ({
     tooltip: causeTooltip(blame),
     tags: ['cause', cause.container && 'logs', showsChanges && 'changes', ...tags],
-    command: clickOn(row),
+    onClick: clickOn(blame),
     ...own,
   }));
-  return row;
 }
 
 /** The fact comes first, and whom it befell after it. */
@@ -56,7 +55,9 @@ export function detailRows(id: string, blame: Blame): Row[] {
   const shortHint = suggestion && shortTitle(`Did you mean ${suggestion}?`);
   return [
     ...(log ? [blameRow(`${id}/log`, blame, { label: log, look: { icon: 'output' } })] : []),
-    ...(hint ? [blameRow(`${id}/hint`, blame, { label: hint, shortLabel: shortHint, look: { icon: 'lightbulb' } })] : []),
+    ...(hint
+      ? [blameRow(`${id}/hint`, blame, { label: hint, shortLabel: shortHint, look: { icon: 'lightbulb' } })]
+      : []),
   ];
 }
 

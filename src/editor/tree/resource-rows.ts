@@ -1,4 +1,5 @@
-import { causeLine, logsCommand } from '../../report/causes/line.ts';
+import { describeCause } from '../../report/causes/describe.ts';
+import { logsCommand } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
 import { plural } from '../../text/words.ts';
 import { hasPods, isPodOf } from '../../wait/pods.ts';
@@ -30,7 +31,7 @@ function tooltipOf({ wait }: Scope, resource: Resource): (string | undefined)[] 
   const blamed = causes.map(logsCommand).find(Boolean);
   return [
     `${nameOf(resource, snapshot)}: ${stateWords(resource, snapshot)}`,
-    ...causes.slice(0, mostInTooltip).map((cause) => causeLine(cause, snapshot.clusterTime)),
+    ...causes.slice(0, mostInTooltip).map((cause) => describeCause(cause).title),
     ...notes,
     blamed ? inContext(wait, blamed) : object && kubectlLogs(wait, ref),
   ];
@@ -59,7 +60,7 @@ export function resourceRow(scope: Scope, resource: Resource, placing: Placing):
   const { wait } = scope;
   const { state, causes, object, declared, namespace } = resource;
   const id = `${wait.id}/${resource.id}`;
-  const row: Row = new Row(id, { wait, resource }, () => {
+  return new Row(id, { wait, resource }, () => {
     const { snapshot } = wait;
     const elsewhere = namespace && namespace !== snapshot.namespace ? ` -n ${namespace}` : '';
     const hasLogs = causes.some(({ container }) => container);
@@ -72,9 +73,8 @@ export function resourceRow(scope: Scope, resource: Resource, placing: Placing):
       tooltip: tooltipOf(scope, resource),
       look: stateLook(state, snapshot),
       tags: ['resource', ...objectTags(object), hasLogs && 'logs', object && declared && 'changes'],
-      command: clickOn(row),
+      onClick: clickOn({ resource }),
       ...childrenOf(scope, id, resource, placing),
     };
   });
-  return row;
 }

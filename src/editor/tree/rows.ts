@@ -1,4 +1,4 @@
-import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type Command, type TreeItem } from 'vscode';
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, type TreeItem } from 'vscode';
 import type { KubeObject } from '../../kubernetes/object.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
 import type { Look } from '../icons.ts';
@@ -22,12 +22,13 @@ export interface Content {
   look: Look;
   /** The words that the `when` clauses of menus look for. */
   tags?: (string | false | undefined)[];
-  command?: Command;
+  /** The command that a click runs on the row, without `kubeready.`. */
+  onClick?: string | false;
   children?: () => Row[];
   isFolded?: boolean;
 }
 
-interface Subject {
+export interface Subject {
   wait?: Wait;
   resource?: Resource;
   cause?: LocatedCause;
@@ -52,10 +53,15 @@ export class Row implements Subject {
     Object.assign(this, subject);
   }
 
+  /** Takes on a later version of the same row, so that a command gets what is current. */
+  become(later: Row): this {
+    return Object.assign(this, later);
+  }
+
   item(): TreeItem {
     const content = this.content();
     const { label, shortLabel = label, description = '', tooltip = [label] } = content;
-    const { look, tags = [], command, children, isFolded } = content;
+    const { look, tags = [], onClick, children, isFolded } = content;
     const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
     return {
       // A row that is to open must be a new one to the editor, or it would stay closed.
@@ -68,7 +74,7 @@ export class Row implements Subject {
       accessibilityInformation: { label: inert(description ? `${label}, ${description}` : label) },
       iconPath: new ThemeIcon(look.icon, look.colour ? new ThemeColor(look.colour) : undefined),
       contextValue: tags.filter(Boolean).join(' '),
-      command,
+      command: onClick ? { title: '', command: `kubeready.${onClick}`, arguments: [this] } : undefined,
       collapsibleState: !children ? None : isFolded ? Collapsed : Expanded,
     };
   }

@@ -1,4 +1,5 @@
 import { EventEmitter, version, window, type TreeView, type ViewBadge } from 'vscode';
+import { Drawn } from './drawn.ts';
 import { viewId, type Row } from './rows.ts';
 
 /**
@@ -16,7 +17,8 @@ export class Surface {
   readonly #changes = new EventEmitter<Row[] | undefined>();
   readonly #roots: () => Row[];
   #view: TreeView<Row>;
-  #drawn = 0;
+  readonly #drawn = new Drawn();
+  #count = 0;
 
   constructor(roots: () => Row[]) {
     this.#roots = roots;
@@ -31,8 +33,12 @@ export class Surface {
   draw(rows: Row[] | undefined, badge: ViewBadge | undefined): void {
     const old = this.#view;
     old.badge = badge;
-    if (this.#drawn < rowsPerSweep) return this.#changes.fire(rows);
-    this.#drawn = 0;
+    if (this.#count < rowsPerSweep) {
+      // Looking beneath a row may read the cluster, which a hidden view is not worth.
+      const outdated = old.visible ? rows?.flatMap((row) => this.#drawn.outdated(row)) : rows;
+      return outdated?.length === 0 ? undefined : this.#changes.fire(outdated);
+    }
+    this.#count = 0;
     if (!canReplaceView) return this.#changes.fire(undefined);
     // Opened before the old one closes, it keeps the focus, the selection and the folding.
     this.#view = this.#open();
@@ -46,16 +52,18 @@ export class Surface {
   }
 
   #open(): TreeView<Row> {
-    return window.createTreeView<Row>(viewId, {
+    const view = window.createTreeView<Row>(viewId, {
       showCollapseAll: true,
       treeDataProvider: {
         onDidChangeTreeData: this.#changes.event,
-        getChildren: (row) => (row ? row.content().children?.() : this.#roots()),
+        getChildren: (row) => (row ? this.#drawn.children(row) : this.#roots()),
         getTreeItem: (row) => {
-          this.#drawn++;
-          return row.item();
+          this.#count++;
+          return this.#drawn.item(row);
         },
       },
     });
+    view.onDidCollapseElement(({ element }) => this.#drawn.forget(element));
+    return view;
   }
 }

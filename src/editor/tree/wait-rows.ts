@@ -1,7 +1,7 @@
-import { connectionLine, headline, holdLine, metWord, outcomeWords } from '../../report/wording.ts';
+import { connectionLine, headline, holdLine, metWord } from '../../report/wording.ts';
 import type { Resource } from '../../wait/snapshot.ts';
 import { disconnected, lookOf, stateLook } from '../icons.ts';
-import { staleness } from '../staleness.ts';
+import { statusWords } from '../staleness.ts';
 import { keyOf, particularsOf, titleOf, type WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Scope } from './dependent-rows.ts';
@@ -60,10 +60,10 @@ export const waitRow = (scope: Scope) =>
     const { wait } = scope;
     const { snapshot, title, isRunning } = wait;
     const { loaded, ready, total } = snapshot;
-    const words = (isRunning && staleness(snapshot)) || outcomeWords(snapshot);
+    const words = statusWords(snapshot);
     return {
       label: title,
-      shortLabel: middleCut(title, longestTitle),
+      shortLabel: title.includes(' ') ? undefined : middleCut(title, longestTitle),
       description: [loaded && `${ready}/${total}`, words, ...particularsOf(wait.repeat)].filter(Boolean).join(' · '),
       tooltip: [title, headline(snapshot), connectionLine(snapshot)],
       look: lookOf(snapshot),
@@ -73,13 +73,12 @@ export const waitRow = (scope: Scope) =>
   });
 
 export function pausedRow(paused: WaitRequest, index: number): Row {
-  const row: Row = new Row(`paused/${index}/${keyOf(paused)}`, { paused }, () => ({
+  return new Row(`paused/${index}/${keyOf(paused)}`, { paused }, () => ({
     label: titleOf(paused),
     description: ['Paused', ...particularsOf(paused)].join(' · '),
     tooltip: ['This monitor ran when the window closed. Select it to resume.'],
     look: { icon: 'eye-closed' },
     tags: ['paused'],
-    command: { title: 'Resume', command: 'kubeready.resume', arguments: [row] },
+    onClick: 'resume',
   }));
-  return row;
 }
