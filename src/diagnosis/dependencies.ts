@@ -19,6 +19,8 @@ import { declaredContainers } from './spec-mistakes.ts';
 
 const longestText = 2000;
 const mostOtherNamespaces = 3;
+/** Each of a thousand failing Pods may ask why one Service is down, so only so many of its Pods are looked at. */
+const mostPodsBehind = 3;
 
 const host = String.raw`(?<![\w.-])([a-z][a-z0-9-]*(?:\.[a-z0-9-]+)*|\d+\.\d+\.\d+\.\d+)(?![\w-])`;
 
@@ -158,7 +160,7 @@ export function probableDependencies(holder: KubeObject, causes: Cause[], eviden
     ...(services ? unknownHosts(holder, settings, logs, services) : []),
     ...unknownPorts(holder, settings, logs, neighbours),
     ...down.map((service) => {
-      const own = merge(through(service, diagnoseEndpoints(service, evidence)));
+      const own = merge(through(service, diagnoseEndpoints(service, evidence, mostPodsBehind)));
       const behind = own.find(isBlocking) ?? own[0];
       return remark(authorOf(holder), { type: 'ProbablyHeldUp', service: refTo(service) }, { behind });
     }),

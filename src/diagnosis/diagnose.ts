@@ -19,6 +19,7 @@ import { probableDependencies } from './dependencies.ts';
 import { merge } from './identity.ts';
 import { diagnoseIngress } from './ingress.ts';
 import { diagnoseJob, diagnoseTask } from './job.ts';
+import { pitfalls } from './pitfalls.ts';
 import { diagnosePod } from './pod.ts';
 import { notFound } from './references.ts';
 import { restrictions } from './restrictions.ts';
@@ -78,6 +79,7 @@ function background(object: KubeObject, causes: Cause[], evidence: Evidence): Ca
   const isStuck = causes.some((cause) => (cause.blocking || cause.container) && cause.remedy?.type !== 'DeleteOldPod');
   return [
     ...restrictions(object, ofApp),
+    ...pitfalls(object, causes, evidence.lookup),
     ...(ofApp.length > 0 ? [...probableDependencies(object, ofApp, evidence), ...changedConfig(object, evidence)] : []),
     ...(isStuck ? sinceLastGood(object, evidence) : []),
   ];

@@ -40,6 +40,7 @@ const wrappers = new RegExp(
     /time="[^"]*" level=\w+ msg=/,
     /(unable to start container process|error during container init): /,
     /failed to (setup network for sandbox "\w+"|create pod network sandbox \S+): /,
+    /plugin type="[^"]*"( name="[^"]*")? failed \(add\): (\[\S+\]: )?|error adding container to network "[^"]*": /,
     /error adding pod \S+ to CNI network "[^"]*": /,
     /failed to exec in container: (failed to start exec "\w+": )?/,
     /"\/var\/lib\/kubelet\/pods\/[^"]*" to rootfs |mount \/var\/lib\/kubelet\/pods\/\S+ \(via [^)]*\), flags: \w+: /,

@@ -41,6 +41,15 @@ interface ProbeResult {
   timeoutSeconds?: number;
 }
 
+/** Something that Kubernetes does, and that explains a container's error. */
+export type Pitfall =
+  | { is: 'shellVariable' | 'unsetVariable'; name: string }
+  | { is: 'serviceLink'; service: string; name: string }
+  | { is: 'notExecutable'; configMap: string }
+  | { is: 'windowsLineEnds'; configMap: string; key: string }
+  | { is: 'hiddenByMount'; configMap: string; mountPath: string }
+  | { is: 'orderedStart'; member: string };
+
 export type ContainerFact = InContainer &
   /** `pullSecrets` is absent if one of them is missing, which is a cause of its own. */
   (
@@ -62,6 +71,7 @@ export type ContainerFact = InContainer &
     | { type: 'SlowToStop'; graceSeconds: number; preStop?: Action; hasHook: boolean }
     | { type: 'StillRunning' }
     | { type: 'HelperComplains' }
+    | { type: 'Pitfall'; pitfall: Pitfall }
     | { type: 'HoldsPodOpen'; finished: string[] }
     | { type: 'MemoryInMillibytes'; limit: string }
     | { type: 'ProbePortNotFound'; probe: ProbeKind; port: string }

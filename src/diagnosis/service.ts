@@ -78,14 +78,14 @@ export const isNotServing = (service: Service, { lookup }: Evidence) =>
   selectsPods(service) && servingEndpoints(service, lookup)?.count === 0;
 
 /** Why a Service has no endpoint, if it has none. */
-export const diagnoseEndpoints: Diagnoser<Service> = (service, evidence) => {
+export function diagnoseEndpoints(service: Service, evidence: Evidence, mostPods = Infinity): Cause[] {
   if (!isNotServing(service, evidence)) return [];
   const selected = ifFound(evidence.lookup.list('Pod', service.metadata.namespace, podSelectorOf(service)));
-  const pods = selected?.filter((pod) => !isTerminating(pod) && !isFinishedPod(pod));
+  const pods = selected?.filter((pod) => !isTerminating(pod) && !isFinishedPod(pod)).slice(0, mostPods);
   if (pods?.length === 0) return noPods(service, evidence);
   const causes = pods ? [...unknownTargetPorts(service, pods), ...podCauses(pods, evidence)] : [];
   return causes.length > 0 ? causes : [remark(refTo(service), { type: 'NoEndpoints' })];
-};
+}
 
 export const diagnoseService: Diagnoser<Service> = (service, evidence) => {
   const causes = diagnoseEndpoints(service, evidence);

@@ -2,6 +2,7 @@
 import { hasType, type Cause } from '../diagnosis/cause.ts';
 import { causeId, logKey } from '../diagnosis/identity.ts';
 import { record, text } from '../kubernetes/fields.ts';
+import { isBuiltIn } from '../kubernetes/kinds.ts';
 import { isKind, refByName, refKey, type ObjectRef } from '../kubernetes/ref.ts';
 import type { LocatedCause, Resource, Snapshot } from '../wait/snapshot.ts';
 import { isDiagnosed } from './causes/describe.ts';
@@ -27,7 +28,16 @@ export interface Root {
 /** These tell more of another cause, or that there is none. */
 const isAside = (cause: Cause) =>
   cause.past !== undefined ||
-  hasType(cause, 'ProbablyHeldUp', 'TemplateChanged', 'ConfigChanged', 'Restricted', 'HelperComplains', 'Progressing');
+  hasType(
+    cause,
+    'ProbablyHeldUp',
+    'TemplateChanged',
+    'ConfigChanged',
+    'Restricted',
+    'HelperComplains',
+    'Pitfall',
+    'Progressing',
+  );
 
 function weight(cause: Cause): number {
   if (isAside(cause)) return 0;
@@ -63,7 +73,10 @@ interface Bearer {
 }
 
 /** The Secret that an operator makes for a resource. */
-function secretMadeFor({ ref, object }: Resource): ObjectRef | undefined {
+function secretMadeFor(resource: Resource): ObjectRef | undefined {
+  // An object is redacted when it is first asked for, which is too dear for a thousand Pods.
+  if (isBuiltIn(resource.apiVersion)) return undefined;
+  const { ref, object } = resource;
   const { secretName, target, destination, writeConnectionSecretToRef } = record(object?.spec);
   const names: Record<string, unknown> = {
     'Certificate.cert-manager.io': secretName,

@@ -1,10 +1,22 @@
 import assert from 'node:assert/strict';
 import { quoteOf } from '../../src/diagnosis/cause.ts';
 import { withEarlier } from '../../src/diagnosis/earlier.ts';
+import { withoutWrapping } from '../../src/diagnosis/events.ts';
 import { changeLines } from '../../src/report/changes.ts';
 import { placed } from '../support/dumps.mjs';
 import { app, diagnosed, revision, runningFor, service, stuckDeployment, withContainer } from '../support/faults.mjs';
-import { ago, condition, node, object, pod, podStatus, warning } from '../support/objects.mjs';
+import {
+  ago,
+  condition,
+  node,
+  object,
+  ownedBy,
+  pod,
+  podStatus,
+  rolledOut,
+  warning,
+  workload,
+} from '../support/objects.mjs';
 
 const web = (spec, status) => placed(pod('web', { spec, status }));
 const reportOf = async (...given) => (await diagnosed(...given)).report;
@@ -161,6 +173,85 @@ describe('an address in the env of a failing app', () => {
       (await using('db:8080', 'connection timed out', service('db', { clusterIP: 'None' }))).report,
       /no such port/,
     );
+  });
+});
+
+describe('an error that comes of what Kubernetes does', () => {
+  const failing = (spec, line, ...others) =>
+    reportOf([web(spec, podStatus.crashing()), ...others], { logs: { web: [line] } });
+  const env = [{ name: 'PORT', value: '80' }];
+  const scripts = (script) => object('v1', 'ConfigMap', 'scripts', { data: { 'run.sh': script } });
+  const running = (program, defaultMode) =>
+    app(
+      { command: [program], volumeMounts: [{ name: 'v', mountPath: '/app' }] },
+      { volumes: [{ name: 'v', configMap: { name: 'scripts', defaultMode } }] },
+    );
+  const broker = service('broker', { clusterIP: '10.0.0.9' });
+  const badPort = 'invalid port "tcp://10.0.0.9:80"';
+  const absent = (name) => `exec /app/${name}: no such file or directory`;
+
+  for (const [what, says, faulty, twin] of [
+    [
+      'a variable that only a shell expands',
+      /write \$\(PORT\)/,
+      [app({ args: ['${PORT}'], env }), 'bad port ${PORT}'],
+      [app({ command: ['sh', '-c', 'run ${PORT}'], env }), 'bad port ${PORT}'],
+    ],
+    [
+      'a variable that is not set',
+      /Set HOST in env/,
+      [app({ args: ['$(HOST)'] }), 'bad host $(HOST)'],
+      [app({ args: ['$(HOST)'] }), 'bad flag'],
+    ],
+    [
+      'a variable that a Service sets',
+      /sets BROKER_PORT/,
+      [app(), badPort, broker],
+      [app({}, { enableServiceLinks: false }), badPort, broker],
+    ],
+    [
+      'a script that is not executable',
+      /defaultMode/,
+      [running('/app/run.sh'), '/app/run.sh: permission denied'],
+      [running('/app/run.sh', 0o755), '/app/run.sh: permission denied'],
+    ],
+    [
+      'a script from Windows',
+      /Windows line ends/,
+      [running('/app/run.sh'), absent('run.sh'), scripts('#!/bin/sh\r\n')],
+      [running('/app/run.sh'), absent('run.sh'), scripts('#!/bin/sh\n')],
+    ],
+    [
+      'a program that a mount hides',
+      /hides what the image has in \/app/,
+      [running('/app/server'), absent('server'), scripts('')],
+      [running('/apps/server'), 'exec /apps/server: not found', scripts('')],
+    ],
+  ]) {
+    it(`is explained for ${what}, and not for its look-alike`, async () => {
+      assert.match(await failing(...faulty), says);
+      assert.doesNotMatch(await failing(...twin), says);
+    });
+  }
+
+  it('is explained for a member that waits for one which its StatefulSet has yet to make', async () => {
+    const waiting = (podManagementPolicy) => {
+      const set = placed(
+        workload('StatefulSet', 'zk', { spec: { replicas: 3, podManagementPolicy }, status: rolledOut(1, 0) }),
+      );
+      const first = pod('zk-0', { labels: { app: 'zk' }, metadata: ownedBy(set), status: runningFor(60) });
+      return reportOf([set, first], { logs: { 'zk-0': ['cannot reach zk-1.zk:2888'] } });
+    };
+    assert.match(await waiting('OrderedReady'), /names pod\/zk-1, which is not made until/);
+    assert.doesNotMatch(await waiting('Parallel'), /not made until/);
+  });
+});
+
+describe('the words of a network plugin', () => {
+  it('lose the plugins that they passed through', () => {
+    const said =
+      'plugin type="multus" name="m" failed (add): [shop/web/3f1c:ovn]: error adding container to network "ovn": no address left';
+    assert.equal(withoutWrapping(said), 'no address left');
   });
 });
 

@@ -1,6 +1,7 @@
 import type { Action, ContainerFact, FactOf } from '../../diagnosis/facts.ts';
 import { listed } from '../../text/words.ts';
 import { didYouMean, saying, type FactWords } from './diagnosed.ts';
+import { pitfallWords } from './pitfalls.ts';
 
 const nouns = { app: 'container', init: 'init container', sidecar: 'sidecar' };
 
@@ -48,6 +49,12 @@ const formatHint = (said: string) =>
     ? "The image is built for another CPU than the node's, or a script lacks its #! line."
     : undefined;
 
+function startHint(quote: string): string | undefined {
+  return quote.includes('has runAsNonRoot and image')
+    ? 'Set securityContext.runAsUser to the number of a user other than root.'
+    : formatHint(quote);
+}
+
 function exitHint({ code }: FactOf<'Exited'>, logs: string[] | undefined): string | undefined {
   if (code === 0) return 'It is expected to keep running; for a task, use a Job.';
   return formatHint(logs?.at(-1) ?? '') ?? (logs && code < 128 ? undefined : exitHints[code]);
@@ -93,7 +100,7 @@ export const containerWords: FactWords<ContainerFact> = {
     message: `${who(fact)} cannot start: ${fact.quote || fact.reason}${again(fact)}`,
     hint: fact.isCommandLine
       ? 'The whole line is taken for one word: make the program and each argument an item of the list.'
-      : formatHint(fact.quote),
+      : startHint(fact.quote),
   }),
   Retrying: (fact) => ({
     title: `Retrying: ${fact.container}`,
@@ -168,6 +175,7 @@ export const containerWords: FactWords<ContainerFact> = {
     title: `${fact.role === 'init' ? 'Init still' : 'Still'} running: ${fact.container}`,
     message: `${who(fact)} is still running`,
   }),
+  Pitfall: ({ pitfall }) => pitfallWords(pitfall),
   HelperComplains: (fact) => ({
     title: `Logs errors: ${fact.container}`,
     message: `${who(fact)} runs beside it, and logs errors`,
