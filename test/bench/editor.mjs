@@ -50,13 +50,19 @@ async function benchActivation(ui, proxy) {
 async function benchPickers(ui) {
   const { keyboard } = ui.page;
   const open = () => ui.host(({ commands }) => void commands.executeCommand('kubeready.wait'));
-  const kinds = await timeUntil(ui.choice('apiservices'), open);
+  const openOnKinds = () =>
+    timeUntil(ui.choice('apiservices'), async () => {
+      await open();
+      await ui.asks('Pick what');
+      await keyboard.insertText('apiserv');
+    }).finally(() => keyboard.press('ControlOrMeta+A'));
+  const kinds = await openOnKinds();
   await keyboard.type('pods');
   await ui.page.locator('.quick-input-list .focused', { hasText: /^pods/ }).waitFor();
   const names = await timeUntil(ui.choice('Several by name'), () => keyboard.press('Enter'));
   await keyboard.press('Escape');
   // The last name in the cluster's order.
-  await timeUntil(ui.choice('apiservices'), open);
+  await openOnKinds();
   await keyboard.type('pods');
   const all = await timeUntil(ui.choice('pod-999'), async () => {
     await keyboard.press('Enter');
