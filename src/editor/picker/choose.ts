@@ -100,7 +100,8 @@ export function choose<T>(question: Question<T>): Promise<T | undefined> {
   function accept(row = pick.items[0]): void {
     const text = pick.value.trim();
     const isCertain = !text || !isSearch(text) || row !== pick.items[0] || row?.names?.includes(text.toLowerCase());
-    stage = pick.busy && !isCertain ? 'accepted' : 'asking';
+    // A second Enter stays no longer for a cluster that is slow.
+    stage = pick.busy && !isCertain && stage === 'asking' ? 'accepted' : 'asking';
     if (stage === 'asking' && row?.value !== undefined) answer(row.value);
   }
 

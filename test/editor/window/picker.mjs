@@ -133,6 +133,15 @@ export default (s) => {
     await ui.row(/^shop, 0\/1 · Waiting/).waitFor();
   });
 
+  it('waits in all namespaces, and names the namespace of each object there', async () => {
+    const { ui } = s;
+    await s.create(object('v1', 'ConfigMap', 'only-here'));
+    await open(['namespace', 'Pick a namespace'], ['', 'Pick what'], ['cm', 'Pick a name']);
+    await ui.page.keyboard.type('only');
+    await ui.choice(new RegExp(`only-here\\s*${s.namespace}`)).click();
+    await ui.row(/^configmap\/only-here, 1\/1 · Ready/).waitFor();
+  });
+
   it('passes on the image and whether files must match', async () => {
     const { ui } = s;
     await open(['image', /The image that must run/], ['web:2', 'Pick what'], ['match']);
