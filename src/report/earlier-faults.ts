@@ -44,15 +44,16 @@ export class EarlierFaults {
     }
   }
 
-  /** A note for each resource whose most telling cause has gone by the last snapshot. */
+  /** A note for each resource whose most telling cause has gone by the last snapshot, and which quotes no log there. */
   notes(last: Snapshot): string[] {
     this.see(last);
     const told = idsIn(last);
+    const quoting = new Set(last.resources.filter(({ causes }) => causes.some(({ logs }) => logs)).map(({ id }) => id));
     const byResource = new Map<string, Fault>();
     for (const fault of [...this.#faults.values()].sort(mostTellingFirst))
       if (!byResource.has(fault.resource.id)) byResource.set(fault.resource.id, fault);
     return [...byResource.values()]
-      .filter(({ cause }) => !told.has(causeId(cause)))
+      .filter(({ resource, cause }) => !told.has(causeId(cause)) && !quoting.has(resource.id))
       .slice(0, mostNotes)
       .map(({ resource, cause }) => `Earlier, ${nameOf(resource, last)}: ${causeLines(cause).join(' ')}`);
   }
