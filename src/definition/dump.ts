@@ -60,7 +60,7 @@ function objectOf(value: unknown, index: number, file: string): KubeObject {
   const { name, namespace, uid } = record(metadata);
   if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !/^[a-z][a-z0-9-]*$/i.test(kind) || !text(name)) {
     throw new InputError(
-      `${file}: entry ${index + 1} is not a Kubernetes object: it needs apiVersion, kind and metadata.name.`,
+      `${file}: entry ${index + 1} is not a Kubernetes object: it needs apiVersion, kind and metadata.name, as from kubectl get -o yaml.`,
     );
   }
   const { namespaced, kind: spelt } = assumedType({ apiVersion, kind });

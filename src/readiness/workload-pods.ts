@@ -95,6 +95,10 @@ export function podsOf(workload: KubeObject, lookup: Lookup): WorkloadPods {
   return split(own, (pod) => isWanted(workload, pod));
 }
 
+/** A StatefulSet's Pods that its rollout has yet to replace, terminating ones too. */
+export const outdatedPods = (set: Api['StatefulSet'], lookup: Lookup) =>
+  selectedPods(set, lookup).filter((pod) => ownerUid(pod) === set.metadata.uid && !isWanted(set, pod));
+
 /** How many Pods a workload wants. */
 export function desiredReplicas({ kind, spec, status }: KubeObject): number {
   return count(kind === 'DaemonSet' ? record(status).desiredNumberScheduled : (record(spec).replicas ?? 1));

@@ -6,7 +6,7 @@ import { isKind, refTo } from '../kubernetes/ref.ts';
 import { plural } from '../text/words.ts';
 import { confirmedByPods } from './replicas.ts';
 import { blocked, failed, outdated, progressing, quoted, ready, type Rule, type Verdict } from './verdict.ts';
-import { desiredReplicas, partitionOf, readSelectedPods } from './workload-pods.ts';
+import { desiredReplicas, outdatedPods, partitionOf, readSelectedPods } from './workload-pods.ts';
 
 /** What holds for any workload: its generation is seen before `rule`, and its Pods are settled after. */
 function workload<T extends KubeObject>(rule: Rule<T>): Rule<T> {
@@ -60,13 +60,15 @@ function notingOldRevision(verdict: Verdict, behind: number, why: string): Verdi
 
 const onDelete = 'the update strategy is OnDelete';
 
-export const statefulSet = workload<Api['StatefulSet']>((object) => {
+export const statefulSet = workload<Api['StatefulSet']>((object, { lookup }) => {
   const { status } = object;
   const desired = desiredReplicas(object);
   const partition = partitionOf(object);
   const behind = desired - count(status?.updatedReplicas);
   const available = Math.min(count(status?.readyReplicas), count(status?.availableReplicas));
-  const verdict = byCounts(desired, count(status?.replicas), available, behind - partition);
+  // When a canary is taken back, the Pods below the partition are the ones that count as updated.
+  const toUpdate = Math.max(behind - partition, partition > 0 ? outdatedPods(object, lookup).length : 0);
+  const verdict = byCounts(desired, count(status?.replicas), available, toUpdate);
   return notingOldRevision(verdict, behind, partition === Infinity ? onDelete : `the partition is ${partition}`);
 });
 

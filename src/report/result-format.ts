@@ -1,9 +1,8 @@
 // The public result. The library's type declarations reach no further than this file and its imports.
 import type { KubeObject } from '../kubernetes/object.ts';
-import type { State } from '../readiness/state.ts';
+import type { Outcome, State } from '../readiness/state.ts';
 
-/** How a wait ends. */
-export type Outcome = 'ready' | 'timeout' | 'failed' | 'error' | 'cancelled';
+export type { Outcome };
 
 export interface ResultCause {
   reason: string;

@@ -14,6 +14,7 @@ import type { Deploy } from './deploy.ts';
 import { pipedTally } from './piped-tally.ts';
 import { redrawnProgress } from './progress.ts';
 import type { Reporter } from './reporter.ts';
+import { rereader } from './rewritten-files.ts';
 import { log, standardError } from './streams.ts';
 
 /** Runs a command on the words that follow its name, and gives the exit code. */
@@ -93,15 +94,17 @@ export class Runner {
       deploy.start();
       await hearingSignals(true, interrupt, () => deploy.done);
     }
+    let rereadFiles = () => Promise.resolve();
     const session = await startWait(definition, {
       ...options,
       signal: controller.signal,
-      deploy: deploy?.done,
+      deploy: deploy?.done.then((exit) => rereadFiles().then(() => exit)),
       upgradedReleases: isSingleCheck ? [] : deploy?.upgradedReleases,
       keepEvidence: this.values.evidence !== undefined,
       onUpdate: given.mode === 'query' ? undefined : onUpdate,
       onPrompt: (text) => progress.interject(text),
     });
+    if (deploy) rereadFiles = rereader(session);
     const snapshot = await hearingSignals(deploy !== undefined, interrupt, async () => {
       const ended = await session.done;
       progress.end();

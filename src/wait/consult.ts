@@ -23,7 +23,7 @@ export async function consult<T>(
   ask: (lookup: Lookup, redactor: Redactor) => T,
 ): Promise<T> {
   const { signal } = options;
-  let next = { resolve() {}, reject(_: unknown) {} };
+  let next: { resolve(): void; reject(error: unknown): void } = { resolve() {}, reject() {} };
   const client = new Client(access, options);
   const store = new LiveStore({
     transport: httpTransport(client, defaultRequestTimeoutMs),

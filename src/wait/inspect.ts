@@ -23,13 +23,16 @@ export async function inspect(
 ): Promise<Snapshot> {
   const startedAt = Date.now();
   const saved = options.evidence && savedSnapshot(options.evidence);
-  const asksAnew = Object.values(definition).some((value) => value !== undefined && String(value) !== '');
+  const asksAnew = Object.values(definition).some((value) => [value ?? []].flat().length > 0);
   if (saved && !asksAnew) return saved;
 
   // A dump has no context to give it a namespace.
   const plan = await planWait({ allNamespaces: definition.namespace === undefined, ...definition }, options);
   if (!definition.targets?.length) plan.targets = topLevelTargets(objects, plan.targets[0]!);
-  if (plan.targets.length + plan.releases.length === 0) throw new InputError('The dump holds nothing to judge.');
+  if (plan.targets.length + plan.releases.length === 0)
+    throw new InputError(
+      `The dump holds nothing to judge${definition.namespace ? ` in namespace ${definition.namespace}` : ''}.`,
+    );
   const tracker = new Tracker(plan, new DumpStore(objects, options.evidence?.logs), {
     ...options,
     userRules: await compileRules(options.rules ?? []),

@@ -6,8 +6,7 @@ import type { ObjectRef } from '../kubernetes/ref.ts';
 import type { Cause } from '../diagnosis/cause.ts';
 import type { Location } from '../input/location.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
-import type { State } from '../readiness/state.ts';
-import type { Outcome } from '../report/result-format.ts';
+import type { Outcome, State } from '../readiness/state.ts';
 
 export type { Outcome };
 

@@ -15,7 +15,10 @@ const chart = folderWith({
     'kept',
     secret('kept', {}, { metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } }),
   ),
-  'templates/hook.yaml': when('hook', job('migrate', { metadata: { annotations: { 'helm.sh/hook': 'pre-upgrade' } } })),
+  'templates/hook.yaml': when(
+    'hook',
+    job('migrate', { metadata: { annotations: { 'helm.sh/hook': '{{ .Values.hook }}' } } }),
+  ),
   'templates/pod.yaml': when('pod', pod('web')),
   'templates/job.yaml': when('image', job('once', { spec: { template: { spec: jobSpec } } })),
   'templates/secret.yaml': when('phrase', secret('keys', { phrase: '{{ .Values.phrase }}' })),
@@ -46,7 +49,7 @@ for (const program of ['helm', 'helm3']) {
 
     test('shows the hook that holds it, fails with it, and then blocks a wait until the next revision', async (rig) => {
       assert.ok(await upgrade(rig, 'name=first'));
-      const upgrading = upgrade(rig, 'name=first,hook=true');
+      const upgrading = upgrade(rig, 'name=first,hook=pre-upgrade');
       const hook = await until(() => rig.api.get(reference('batch/v1', 'Job', 'migrate', rig.namespace)), 'the hook');
       const during = rig.run('--helm-release shop');
       await during.shows(/progressing {2}release\/shop {2}revision 2 pending-upgrade.*hook "migrate"/);
@@ -60,6 +63,18 @@ for (const program of ['helm', 'helm3']) {
       await after.shows(/blocked {2}release\/shop {2}revision 2 failed/);
       assert.ok(await upgrade(rig, 'name=third'));
       assert.deepEqual(statesOf((await exits(after, 0)).json), { third: 'ready' });
+    });
+
+    test('shows the hook that holds up its deletion', async (rig) => {
+      assert.ok(await upgrade(rig, 'name=first,hook=pre-delete'));
+      const waiting = rig.run('--helm-release shop --for delete');
+      await waiting.shows(/configmap\/first/);
+      const uninstalling = helm(rig, 'uninstall', 'shop');
+      await waiting.shows(/release\/shop.*hook "migrate"/);
+      const hook = await until(() => rig.api.get(reference('batch/v1', 'Job', 'migrate', rig.namespace)), 'the hook');
+      await rig.api.setStatus(hook, jobStatus.complete());
+      assert.ok(await uninstalling);
+      await exits(waiting, 0);
     });
 
     test('is not ready while its revision is failed, though its resources are', async (rig) => {

@@ -10,6 +10,7 @@ import {
   rolledOut,
   workload,
 } from '../support/objects.mjs';
+import { folderWith } from '../support/files.mjs';
 import { statesOf } from '../support/scene.mjs';
 import { exits, sideBySide } from './connection/rig.mjs';
 
@@ -115,6 +116,27 @@ sideBySide('a wait', (test) => {
     await running.shows(/1 of its Pods left/);
     await rig.api.remove(pod('web-1-a', { namespace: rig.namespace }));
     await exits(running, 0);
+  });
+
+  test('around a command judges the manifest that the command has written', async (rig) => {
+    const settings = (mode) => JSON.stringify(object('v1', 'ConfigMap', 'settings', { data: { mode } }));
+    const cwd = folderWith({ 'app.json': settings('old'), 'next.json': settings('new') });
+    const around = (script) => rig.run(['-f', 'app.json', '--timeout', '4s', '--', 'sh', '-c', script], { cwd });
+    await exits(around('cp next.json app.json && kubectl apply -f app.json'), 0);
+    await exits(around('sed -i s/new/newer/ app.json'), 1, /not applied/);
+  });
+
+  test('for a StatefulSet holds while a canary that was taken back still runs', async (rig) => {
+    const spec = { replicas: 2, updateStrategy: { rollingUpdate: { partition: 1 } } };
+    const status = rolledOut(2, 2, { updatedReplicas: 1, updateRevision: 'first' });
+    const db = await rig.create(workload('StatefulSet', 'db', { spec, status }));
+    const labelled = (revision) => ({ app: 'db', 'controller-revision-hash': revision });
+    const make = (name, revision) => rig.readyPod(name, { labels: labelled(revision), metadata: ownedBy(db) });
+    const pods = [await make('db-0', 'first'), await make('db-1', 'canary')];
+    await exits(rig.run('status statefulset/db'), 1, /1 to update/);
+    for (const [index, revision] of ['older', 'first'].entries())
+      await rig.api.patch(pods[index], { metadata: { labels: labelled(revision) } });
+    await exits(rig.run('status statefulset/db'), 0);
   });
 
   test('for an image holds while none of its targets runs it', async (rig) => {

@@ -11,7 +11,7 @@ import { learnSecret } from '../../kubernetes/secrets.ts';
 import { requirementsOf, selectorText } from '../../kubernetes/selector.ts';
 import { isKept, judgeRelease, rememberRelease, type ReleaseMemory } from '../../readiness/helm.ts';
 import { wantsDeletion } from '../../readiness/judge.ts';
-import { missing, progressing, ready, type Verdict } from '../../readiness/verdict.ts';
+import { missing, progressing, ready, terminating, type Verdict } from '../../readiness/verdict.ts';
 import { nearMatch, suggesting } from '../../text/near-match.ts';
 import type { Redactor } from '../../text/redactor.ts';
 import { firstFew } from '../../text/words.ts';
@@ -149,8 +149,13 @@ export class TrackedRelease implements Work {
   /** Its resources speak for it, if it has any. */
   #judgeDeletion(judging: Judging): void {
     if (!this.#revision) return this.#refuseUnknown();
+    const { status, version, unfinishedHooks } = this.#revision;
+    const isInHook = this.#record.is === 'found' && status === 'uninstalling' && unfinishedHooks.length > 0;
+    const hook = unfinishedHooks[0]?.name;
+    if (isInHook)
+      return this.#show(terminating(`revision ${version} ${status}`, { type: 'ReleasePending', hook }), judging);
     if (this.#targets.length > 0) return this.#tracking.table.withdraw(this.row);
-    const isGone = this.#record.is === 'absent' || this.#revision.status === 'uninstalled';
+    const isGone = this.#record.is === 'absent' || status === 'uninstalled';
     this.#show(isGone ? ready('deleted') : progressing('still installed'), judging);
   }
 
