@@ -219,7 +219,11 @@ export default (s) => {
     await openSecrets();
     await ui.choice('Several by name').click();
     await ui.choice('Several').waitFor({ state: 'hidden' });
-    for (const name of ['one', 'two']) await ui.choice(name).click();
+    for (const name of ['one', 'two'])
+      await ui
+        .choice()
+        .and(ui.page.getByLabel(name, { exact: true }))
+        .click();
     await ui.page.getByRole('button', { name: 'OK', exact: true }).click();
     await ui.row(/^secret\/one and secret\/two, 2\/2 · Ready/).waitFor();
   });
