@@ -32,8 +32,8 @@ export interface Target extends Criteria {
   includes?: (object: KubeObject, isMember: boolean) => boolean;
   /** Set for an object of a dump that was not asked for by name. */
   isPartOfAll?: boolean;
-  /** Set for an owner that has a part in the wait only while it exists. */
-  isOptional?: boolean;
+  /** Set for the owner of a target's object, which is part of the wait only while it exists, or while it is not ready. */
+  joinsWhile?: 'present' | 'unready';
   /** Set for a resource of a Helm release, which Helm has applied once its revision is deployed. */
   isOfRelease?: boolean;
   declared?: Declared;

@@ -1,5 +1,6 @@
 import { isSameJson } from '../kubernetes/fields.ts';
 import type { Lookup } from '../kubernetes/lookup.ts';
+import { count, record } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
 import { podTemplateOf } from '../kubernetes/pod.ts';
 import { isKind } from '../kubernetes/ref.ts';
@@ -16,6 +17,8 @@ export interface Memory {
   readyPods?: { count: number; roseAt?: number };
   /** A workload as it was last seen with each Pod template that it has had, the present one last. */
   rollouts?: KubeObject[];
+  /** A DaemonSet had nodes to run on when it was changed. */
+  hadNodes?: boolean;
 }
 
 export interface Sighting {
@@ -31,6 +34,11 @@ export interface Sighting {
 }
 
 const mostRollouts = 10;
+
+function hasNodesAndUnseenChange({ metadata, status }: KubeObject): boolean {
+  const { observedGeneration, desiredNumberScheduled } = record(status);
+  return count(desiredNumberScheduled) > 0 && count(observedGeneration) < count(metadata.generation);
+}
 
 function rolloutsAfter(earlier: KubeObject[], object: KubeObject): KubeObject[] {
   const last = earlier.at(-1);
@@ -60,5 +68,6 @@ export function remember(
     inheritedDeadline: isInherited ? deadline : undefined,
     readyPods: readyPodsAfter(earlier.readyPods, object, now),
     rollouts: canRollBack ? rolloutsAfter(earlier.rollouts ?? [], object) : undefined,
+    hadNodes: earlier.hadNodes === true || (canRollBack && hasNodesAndUnseenChange(object)),
   };
 }

@@ -75,7 +75,8 @@ export const statefulSet = workload<Api['StatefulSet']>((object, { lookup }) => 
 export const daemonSet = workload<Api['DaemonSet']>((object, { memory }) => {
   const { spec, status } = object;
   const desired = desiredReplicas(object);
-  const hadNodes = memory.rollouts?.slice(0, -1).some((earlier) => desiredReplicas(earlier) > 0);
+  const hadNodes =
+    memory.hadNodes === true || memory.rollouts?.slice(0, -1).some((earlier) => desiredReplicas(earlier) > 0);
   if (desired === 0 && hadNodes) {
     const fields = [{ object: refTo(object), path: ['spec', 'template', 'spec', 'nodeSelector'] }];
     return blocked('0 scheduled', { type: 'NoNodeLeft', fields });

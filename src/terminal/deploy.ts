@@ -8,6 +8,7 @@ import { locateProgram, startProgram } from '../programs/start.ts';
 import { EarlierFaults } from '../report/earlier-faults.ts';
 import { messageOf } from '../text/words.ts';
 import type { Snapshot } from '../wait/snapshot.ts';
+import { upgradedRelease } from './helm-command.ts';
 import { say } from './streams.ts';
 
 /** How long a command that we end may take to tidy up, as Helm does when it rolls back. */
@@ -18,8 +19,8 @@ const longestTimerMs = 2 ** 31 - 1;
 export class Deploy {
   /** It never rejects. */
   readonly done: Promise<{ succeeded: boolean }>;
-  /** If it is Helm making a new revision, the words among which the release's name stands. */
-  readonly upgradedReleases: string[];
+  /** Set if it is Helm, making a new revision of this release. */
+  readonly upgradedRelease?: string;
   readonly #name: string;
   /**
    * At a terminal it stays in our process group, so that it can prompt, and Ctrl+C reaches it without us. Elsewhere it
@@ -48,10 +49,7 @@ export class Deploy {
 
   private constructor(program: string, args: string[], input: () => Buffer | undefined) {
     this.#name = basename(program);
-    const makesRevision =
-      /^helm\d?(\.exe)?$/i.test(this.#name) && args.some((word) => /^(install|upgrade|rollback)$/.test(word));
-    const isFlagValue = (index: number) => /^(-n|--namespace|--kube-context)$/.test(args[index - 1] ?? '');
-    this.upgradedReleases = makesRevision ? args.filter((_, index) => !isFlagValue(index)) : [];
+    this.upgradedRelease = upgradedRelease(this.#name, args);
     this.done = once(this.#started.signal, 'abort').then(async () => {
       this.#failure = await this.#run(program, args, input()).catch(messageOf);
       return { succeeded: this.#failure === undefined };

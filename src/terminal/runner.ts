@@ -99,7 +99,7 @@ export class Runner {
       ...options,
       signal: controller.signal,
       deploy: deploy?.done.then((exit) => rereadFiles().then(() => exit)),
-      upgradedReleases: isSingleCheck ? [] : deploy?.upgradedReleases,
+      upgradedRelease: isSingleCheck ? undefined : deploy?.upgradedRelease,
       keepEvidence: this.values.evidence !== undefined,
       onUpdate: given.mode === 'query' ? undefined : onUpdate,
       onPrompt: (text) => progress.interject(text),

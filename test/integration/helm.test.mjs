@@ -126,7 +126,8 @@ for (const program of ['helm', 'helm3']) {
       assert.ok(await upgrade(rig, 'name=first'));
       const command = ['--helm-release', 'shop', '--', await tool(program), 'upgrade', 'shop', chart];
       await exits(rig.run([...command, '--dry-run=client']), 3, /newest revision here is still 1/);
-      await exits(rig.run(command), 0);
+      await exits(rig.run(['--helm-release', 'shop', '--', 'true']), 0, /made no new revision/);
+      assert.doesNotMatch((await exits(rig.run(command), 0)).stdout, /note/);
     });
 
     test('is followed to the end of its resources by a wait for deletion, bar those that Helm keeps', async (rig) => {

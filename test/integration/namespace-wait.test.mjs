@@ -104,7 +104,7 @@ sideBySide('a wait', (test) => {
   test('for Pods around a command holds until their workload has acted on it', async (rig) => {
     await deployed(rig);
     const around = (...command) => rig.run(['pods', '--timeout', '4s', '--', ...command]);
-    await exits(around('true'), 0);
+    await exits(around('true'), 0, /1 of 1 ready/);
     await exits(around('kubectl', 'set', 'image', 'deployment/web', 'app=app:2'), 1, /deployment\/web/);
   });
 
@@ -137,6 +137,26 @@ sideBySide('a wait', (test) => {
     for (const [index, revision] of ['older', 'first'].entries())
       await rig.api.patch(pods[index], { metadata: { labels: labelled(revision) } });
     await exits(rig.run('status statefulset/db'), 0);
+  });
+
+  test('around a command is blocked by a DaemonSet that the command leaves with no node', async (rig) => {
+    const counts = [
+      'desiredNumberScheduled',
+      'currentNumberScheduled',
+      'updatedNumberScheduled',
+      'numberReady',
+      'numberAvailable',
+    ];
+    const on = (nodes, observedGeneration) => ({
+      observedGeneration,
+      ...Object.fromEntries(counts.map((key) => [key, nodes])),
+    });
+    const agent = await rig.create(workload('DaemonSet', 'agent', { status: on(1, 1) }));
+    const patch = JSON.stringify({ spec: { template: { spec: { nodeSelector: { disk: 'sdd' } } } } });
+    const running = rig.run(['daemonset/agent', '--', 'kubectl', 'patch', 'daemonset/agent', '-p', patch]);
+    await running.shows(/generation 2/);
+    await rig.api.setStatus(agent, on(0, 2));
+    await running.shows(/blocked {2}daemonset\/agent/);
   });
 
   test('for an image holds while none of its targets runs it', async (rig) => {

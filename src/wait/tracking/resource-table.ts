@@ -104,8 +104,9 @@ export class ResourceTable {
   }
 
   withdraw(row: Writable<Row>): void {
+    this.#unverified.delete(row);
     if (!row.resource) return;
-    for (const index of [this.#unready, this.#unverified, this.#failed, this.#blocked]) index.delete(row);
+    for (const index of [this.#unready, this.#failed, this.#blocked]) index.delete(row);
     row.resource = row.seen = undefined;
     this.#size--;
     this.#version++;

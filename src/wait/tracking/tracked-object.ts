@@ -146,7 +146,7 @@ export class TrackedObject implements Work {
     const { related } = judging;
     const isDeletion = wantsDeletion(target.goals);
     const show = (verdict: Verdict, ...causes: Cause[]) => this.#show(undefined, verdict, causes, judging);
-    if (target.isOptional) return this.#selection.release(this);
+    if (target.joinsWhile) return this.#selection.release(this);
     if (last && isSet && (isDeletion || target.snapshot) && (target.selector ?? target.fieldSelector)) {
       // Leaving a selector looks just like deletion, so ask for it by name.
       const read = related.ofType(this.#type, this.namespace, this.name);
@@ -242,6 +242,7 @@ export class TrackedObject implements Work {
     const { declared } = this.#selection.target;
     const { redactor, settings } = this.#tracking;
     const isReady = verdict.state === 'ready';
+    if (isReady && this.#selection.target.joinsWhile === 'unready') return this.#tracking.table.withdraw(this.row);
     const notes = [...verdict.notes, ...(object ? judging.notes : [])];
     const shown = object && shownObject(object, settings.revealSecrets ? undefined : redactor);
     const resource = {

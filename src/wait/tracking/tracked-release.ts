@@ -69,6 +69,14 @@ export class TrackedRelease implements Work {
     return kept.length > 0 ? [...notes, `Helm keeps these, so they are left out: ${firstFew(kept)}.`] : notes;
   }
 
+  get warning(): string | undefined {
+    const { settings, moment } = this.#tracking;
+    const hasWatchedCommand = settings.hasDeploy && !moment.isDeploying && settings.terms.timeoutMs > 0;
+    const isUnchanged = this.#revision !== undefined && this.#revision.version === this.#memory?.first;
+    if (!hasWatchedCommand || !isUnchanged || wantsDeletion(this.#wanted.criteria.goals)) return undefined;
+    return `The command made no new revision of Helm release "${this.#wanted.name}".`;
+  }
+
   close(): void {
     this.#reader.unsubscribe();
     this.#tracking.queue.forget(this);
@@ -89,7 +97,7 @@ export class TrackedRelease implements Work {
     const judging = new Judging(this.#tracking, this.#reader);
     if (wantsDeletion(this.#wanted.criteria.goals)) return this.#judgeDeletion(judging);
 
-    const mustBeNew = !moment.isDeploying && settings.upgradedReleases?.includes(this.#wanted.name) === true;
+    const mustBeNew = !moment.isDeploying && settings.upgradedRelease === this.#wanted.name;
     const held =
       record.is === 'found'
         ? judgeRelease(this.#revision!, this.#memory!, { ...settings.terms, mustBeNew })

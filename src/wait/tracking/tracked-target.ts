@@ -2,13 +2,13 @@ import { Reader } from '../../cluster/reader.ts';
 import type { Reference } from '../../definition/names.ts';
 import type { Target } from '../../definition/targets.ts';
 import { InputError } from '../../input/error.ts';
-import { assumedType, isBuiltIn, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
-import { idOf, type KubeObject, type OwnerReference } from '../../kubernetes/object.ts';
+import { assumedType, wellKnownType, type ResourceType } from '../../kubernetes/kinds.ts';
+import { idOf, type KubeObject } from '../../kubernetes/object.ts';
 import { isKind } from '../../kubernetes/ref.ts';
 import { coveringOwnerOf } from '../../readiness/coverage.ts';
 import { wantsDeletion, wantsReadiness } from '../../readiness/judge.ts';
 import { meantKind } from '../../text/near-match.ts';
-import { Owners } from './owners.ts';
+import { customResources, Owners, rollingWorkloads } from './owners.ts';
 import type { Row } from './resource-table.ts';
 import { Selection, type SelectionParent } from './selection.ts';
 import { Shortfall, type Lack } from './shortfall.ts';
@@ -16,10 +16,6 @@ import { StoreLookup } from './store-lookup.ts';
 import type { TrackedObject } from './tracked-object.ts';
 import type { Tracking } from './tracking.ts';
 import type { Work } from './work-queue.ts';
-
-const isCustom = ({ apiVersion }: OwnerReference) => !isBuiltIn(apiVersion);
-const isRollingWorkload = (owner: OwnerReference) =>
-  isKind(owner, 'ReplicaSet', 'Deployment', 'StatefulSet', 'DaemonSet');
 
 /** One target: its objects of each kind, and what it lacks. */
 export class TrackedTarget implements SelectionParent, Work {
@@ -42,10 +38,10 @@ export class TrackedTarget implements SelectionParent, Work {
     this.exclude = exclude;
     this.#selections = target.kinds.map((kind) => new Selection(tracking, this, kind));
     this.#shortfall = new Shortfall(tracking, target, this.namespace);
-    if (target.includes && wantsReadiness(target.goals)) this.#owners = new Owners(tracking, this, isCustom);
+    if (target.includes && wantsReadiness(target.goals)) this.#owners = new Owners(tracking, this, customResources);
     // When a deploy command exits, a controller may have yet to replace the Pods that it has outdated.
     else if (tracking.settings.hasDeploy && target.name === undefined && !wantsDeletion(target.goals))
-      this.#owners = new Owners(tracking, this, isRollingWorkload);
+      this.#owners = new Owners(tracking, this, rollingWorkloads);
   }
 
   get isLoading(): boolean {

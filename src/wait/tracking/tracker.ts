@@ -142,7 +142,7 @@ export class Tracker implements Tracking {
       notes: [
         ...new Set([...parts.flatMap(({ notes }) => notes), ...(isComplete ? this.#checkExclusions(targets) : [])]),
       ],
-      warnings: [...new Set(targets.flatMap(({ warning }) => warning ?? []))],
+      warnings: [...new Set(parts.flatMap(({ warning }) => warning ?? []))],
     };
     if (isComplete) this.#images.update(targets);
   }

@@ -15,8 +15,8 @@ export interface JudgeOptions {
   logs?: boolean;
   /** Quote this many last lines, in place of the telling ones. */
   logLines?: number;
-  /** Helm releases of which the deploy command must make a new revision. */
-  upgradedReleases?: readonly string[];
+  /** A Helm release of which the deploy command must make a new revision. */
+  upgradedRelease?: string;
   /** Gives a wait that does not pass the objects and logs behind its causes. */
   keepEvidence?: boolean;
 }
