@@ -7,6 +7,7 @@ import { condition, object, ownedBy, secret } from '../../support/objects.mjs';
 import { behave, simulatedDeployment } from '../support/pods.mjs';
 
 const yaml = (...objects) => objects.map((each) => dump(JSON.parse(JSON.stringify(each)))).join('---\n');
+const selectedText = ({ window: { activeTextEditor: editor } }) => editor?.document.getText(editor.selection);
 
 export default (s) => {
   const kubectl = (...args) => s.cluster.kubectl(...args, '-n', s.namespace);
@@ -42,8 +43,7 @@ export default (s) => {
       assert.equal(await levelOf(name), (await levelOf(root)) + 1);
 
     await ui.row(/^Did you mean/).click();
-    const selected = ({ window: { activeTextEditor: editor } }) => editor?.document.getText(editor.selection);
-    await until(async () => (await ui.host(selected)) === 'queue-logn', 'the misspelt name to be selected');
+    await until(async () => (await ui.host(selectedText)) === 'queue-logn', 'the misspelt name to be selected');
     await ui.page.locator('.editor-instance .squiggly-error').waitFor();
     await ui.run('workbench.action.focusActiveEditorGroup');
     await ui.run('editor.action.quickFix');
@@ -84,6 +84,24 @@ export default (s) => {
     await open(/^1 Pod/);
     await ui.inline(ui.row(/^pod\/checkout/), 'Show Logs');
     await ui.toast(/no log|not started/).waitFor();
+  });
+
+  it("asks which overlay a folder means, and opens the overlay's line at a click on the cause", async () => {
+    const { ui } = s;
+    s.write('app/base/web.yaml', yaml(simulatedDeployment('web', 1)));
+    s.write('app/base/kustomization.yaml', 'resources: [web.yaml]');
+    for (const name of ['dev', 'prod']) {
+      const images = [{ name: 'app', newTag: `${name}-typo` }];
+      s.write(`app/${name}/kustomization.yaml`, dump({ resources: ['../base'], namePrefix: `${name}-`, images }));
+    }
+    await kubectl('apply', '-k', join(ui.folder, 'app/prod'));
+    await ui.host(
+      ({ commands, Uri }, path) => void commands.executeCommand('kubeready.monitorFiles', Uri.file(path)),
+      join(ui.folder, 'app'),
+    );
+    await ui.pick('prod');
+    await ui.row(/^Image not found: app:prod-typo/).click();
+    await until(async () => (await ui.host(selectedText)) === 'prod-typo', 'the tag to be selected');
   });
 
   it('opens a custom resource to what it owns, and a workload to its Pods', async () => {
