@@ -28,6 +28,8 @@ export interface Cause {
   logs?: string[];
   /** `logs` are the last lines that the user asked for, and not a choice that may be narrowed. */
   isLogTail?: boolean;
+  /** The kubelet gave no line of the log, which it also does for a container that it has removed. */
+  isLogEmpty?: boolean;
   /** Where `logs` come from, and where more can be had. */
   container?: { namespace: string; pod: string; name: string; previous: boolean };
   /** The Secret that cannot be read, for whose sake the container's own words are left out. */

@@ -121,17 +121,35 @@ function unknownHosts(holder: KubeObject, settings: Setting[], logs: string[], n
   );
 }
 
+/** `db:5432` in one value, or `DB_PORT` beside `DB_HOST`. `prefix` is what stands before the port in this setting. */
+function addressesIn({ name, value }: Setting, settings: Setting[]) {
+  const hostSetting =
+    /PORT$/.test(name) && /^\d+$/.test(value) && settings.find((other) => other.name === name.replace(/PORT$/, 'HOST'));
+  if (hostSetting) return [{ name: hostSetting.value, port: value, prefix: '' }];
+  return [...value.slice(0, longestText).matchAll(hostAndPort)].map(([, name = '', port = '']) => ({
+    name,
+    port,
+    prefix: `${name}:`,
+  }));
+}
+
 /** A Service passes on only the ports that it lists, unless it is headless or a mere name. */
 function unknownPorts(holder: KubeObject, settings: Setting[], logs: string[], neighbours: Api['Service'][]): Cause[] {
   if (!logs.some((line) => /connect|refused|timed? ?out|unreachable/i.test(line))) return [];
   return settings.flatMap((setting) =>
-    [...setting.value.slice(0, longestText).matchAll(hostAndPort)].flatMap(([whole, name = '', port = '']) => {
+    addressesIn(setting, settings).flatMap(({ name, port, prefix }) => {
       const { metadata, spec } = serviceAt(name, neighbours, holder.metadata.namespace) ?? {};
       const present = texts(items(spec?.ports).map((each) => each.port));
       const isJudged = metadata && spec?.clusterIP !== 'None' && spec?.type !== 'ExternalName' && present.length > 0;
       if (!isJudged || present.includes(port)) return [];
       const fact = { type: 'UnknownServicePort' as const, service: metadata.name, port, present };
-      return wrongSetting(holder, setting, fact, whole, present.length === 1 ? `${name}:${present[0]}` : undefined);
+      return wrongSetting(
+        holder,
+        setting,
+        fact,
+        prefix + port,
+        present.length === 1 ? prefix + present[0]! : undefined,
+      );
     }),
   );
 }

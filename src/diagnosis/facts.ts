@@ -107,6 +107,8 @@ export type PodFact =
 export interface TemplateChange {
   /** Absent if the template has only one container, or the change is not in a container. */
   container?: string;
+  /** For a key: the ConfigMap that has taken the place of another. */
+  configMap?: string;
   /** The field, as its path or as Kubernetes users call it: `image`, `env PORT`, `memory limit`. */
   field: string;
   how: 'added' | 'removed' | 'changed' | 'renamed';
@@ -138,7 +140,7 @@ export type ReferenceFact =
 
 export type NetworkFact =
   | { type: 'NoEndpoints' }
-  | { type: 'NoPods'; selector: string; workloads: ObjectRef[]; label?: UnmatchedLabel }
+  | { type: 'NoPods'; selector: string; workloads: ObjectRef[]; isScaledToZero?: boolean; label?: UnmatchedLabel }
   | { type: 'TargetPortNotFound'; port: string }
   | { type: 'PortNotFound'; port: string; present: string[] }
   | { type: 'NoLoadBalancer'; hasController: boolean }

@@ -28,10 +28,9 @@ export function pullFailure(pod: Pod, container: PodContainer, { lookup }: Evide
   const warning = event ? eventMessage(event) : '';
   const { image, volume, path } = imageAtFault(pod, container, text(message) || warning);
   const detailOf = (raw: string) =>
-    withoutWrapping(raw.replace(/^(Back-off pulling|Failed to pull) image "[^"]*"(: ErrImagePull)?(: )?/, '')).replace(
-      `${image}: `,
-      '',
-    );
+    withoutWrapping(
+      raw.replace(/^(Back-off pulling|Failed to (pull|inspect)) image "[^"]*"(: ErrImagePull)?(: )?/, ''),
+    ).replace(`${image}: `, '');
   const quote = detailOf(text(message)) || (warning.includes(`"${image}"`) ? detailOf(warning) : '');
   const missing = brokenReferences(pod, ['pull'], lookup);
   const pullSecrets = missing.length > 0 ? undefined : items(pod.spec?.imagePullSecrets).map(({ name }) => text(name));

@@ -66,7 +66,7 @@ export function quotedLog(
   const lastWords = end && lastWordsAreLog(container, end) ? text(end.message).split(/\r?\n/) : undefined;
   const log = ifFound(evidence.lookup.logs({ pod, container: name, previous, run, failure, isGrowing: !end }));
   const lines = log?.lines.length ? log.lines : (lastWords ?? []);
-  if (lines.length === 0 && !end?.message) return { container: source };
+  if (lines.length === 0 && !end?.message) return { container: source, isLogEmpty: log && true };
 
   const quoting = quotingOf(pod, evidence);
   const { logLines } = evidence;

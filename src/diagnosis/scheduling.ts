@@ -32,7 +32,10 @@ const nodeArrivesWithinMs = 15 * 60_000;
 
 /** By the cluster autoscaler, and by Karpenter. */
 const promisesNode = ({ reason }: Event) => reason === 'TriggeredScaleUp' || reason === 'Nominated';
-const refusesNode = ({ reason }: Event) => reason === 'NotTriggerScaleUp' || reason === 'FailedScaleUp';
+const refusesNode = ({ reason, source, reportingComponent }: Event) =>
+  reason === 'NotTriggerScaleUp' ||
+  reason === 'FailedScaleUp' ||
+  (reason === 'FailedScheduling' && [source?.component, reportingComponent].includes('karpenter'));
 
 function unschedulable(pod: Pod, reported: string, { lookup, now }: Evidence): Cause[] {
   const subject = authorOf(pod);

@@ -60,7 +60,14 @@ const noPods: Diagnoser<Service> = (service, evidence) => {
     const causes = wanting.flatMap((workload) => through(workload, diagnoseWorkload(workload, evidence)));
     return causes.length > 0
       ? causes
-      : [remark(refTo(service), { type: 'NoPods', selector, workloads: behind.map(refTo) })];
+      : [
+          remark(refTo(service), {
+            type: 'NoPods',
+            selector,
+            workloads: behind.map(refTo),
+            isScaledToZero: wanting.length === 0,
+          }),
+        ];
   }
   const kinds = ['Deployment', 'StatefulSet', 'DaemonSet'] as const;
   if (kinds.some((kind) => lookup.list(kind, namespace).is === 'pending')) {

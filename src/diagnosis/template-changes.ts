@@ -70,17 +70,18 @@ function environmentOf({ env }: Container): Values {
   return new Map(entries);
 }
 
-function environmentChanges(before: Values, after: Values): TemplateChange[] {
+/** Of variables or of a ConfigMap's keys, as `noun` says. */
+export function valueChanges(noun: 'env' | 'key', before: Values, after: Values): TemplateChange[] {
   const added = [...after.keys()].filter((name) => !before.has(name));
   const changes = [...before].flatMap(([name, from]): TemplateChange[] => {
-    const field = `env ${name}`;
+    const field = `${noun} ${name}`;
     if (after.has(name)) return after.get(name) === from ? [] : [{ field, how: 'changed', from, to: after.get(name) }];
     const index = added.findIndex((other) => after.get(other) === from);
     return [index < 0 ? { field, how: 'removed' } : { field, how: 'renamed', to: added.splice(index, 1)[0] }];
   });
   return [
     ...changes,
-    ...added.map((name): TemplateChange => ({ field: `env ${name}`, how: 'added', to: after.get(name) })),
+    ...added.map((name): TemplateChange => ({ field: `${noun} ${name}`, how: 'added', to: after.get(name) })),
   ];
 }
 
@@ -93,7 +94,7 @@ function containerChanges(before: Container, after: Container): TemplateChange[]
   const isImage = ({ field }: TemplateChange) => field === 'image';
   return [
     ...others.filter(isImage),
-    ...environmentChanges(environmentOf(before), environmentOf(after)),
+    ...valueChanges('env', environmentOf(before), environmentOf(after)),
     ...others.filter((change) => !isImage(change)),
   ];
 }

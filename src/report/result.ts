@@ -43,7 +43,9 @@ function resultCause(cause: LocatedCause, resource: Resource, snapshot: Snapshot
 export function toProgress(snapshot: Snapshot, { objects, hide = [] }: ResultOptions = {}): Progress {
   const { context, elapsedMs, ready, total, notes } = snapshot;
   const resources = snapshot.resources.map((resource): ResultResource => {
-    const { apiVersion, kind, namespace, name, state, summary, causes, notes, object } = resource;
+    const { apiVersion, kind, namespace, name, state, summary, causes, notes } = resource;
+    // An object is redacted when it is first asked for.
+    const object = objects ? resource.object : undefined;
     const own = {
       apiVersion,
       kind,
@@ -54,7 +56,7 @@ export function toProgress(snapshot: Snapshot, { objects, hide = [] }: ResultOpt
       causes: causes.map((cause) => resultCause(cause, resource, snapshot)),
       notes,
     };
-    return objects && object ? { ...own, object: hide.reduce<unknown>(without, object) as KubeObject } : own;
+    return object ? { ...own, object: hide.reduce<unknown>(without, object) as KubeObject } : own;
   });
   const error = connectionLine(snapshot) || snapshot.error?.message;
   return { version: 1, context, elapsedMs, ready, total, resources, notes, ...(error && { error }) };

@@ -97,6 +97,12 @@ describe('a container that cannot run', () => {
     assert.doesNotMatch(await pulled('not found'), /imagePullSecrets/);
   });
 
+  it('is said to have an empty log only if that was read', async () => {
+    const crashed = (logs) => reportOf([web(app(), podStatus.crashing())], { logs });
+    assert.match(await crashed({ web: [] }), /Its log is empty/);
+    for (const logs of [{}, { web: ['bad flag'] }]) assert.doesNotMatch(await crashed(logs), /is empty/);
+  });
+
   it('quotes what its failed postStart hook printed', async () => {
     const hooked = app({ lifecycle: { postStart: { exec: { command: ['seed'] } } } });
     const said = `Exec lifecycle hook ([seed]) for Container "app" in Pod "web_shop(1)" failed - error: command 'seed' exited with 1: no such table`;
@@ -162,6 +168,27 @@ describe('an address in the env of a failing app', () => {
       ['db.example.com', 'lookup db.example.com: no such host'],
     ])
       assert.doesNotMatch((await using(value, line, service('web'))).report, /no Service has/);
+  });
+
+  it('is put together from a HOST and a PORT', async () => {
+    const on = (value) => {
+      const env = [
+        { name: 'DB_HOST', value: 'db' },
+        { name: 'DB_PORT', value },
+      ];
+      return reportOf([web(app({ env }), podStatus.crashing()), service('db')], { logs: { web: ['cannot connect'] } });
+    };
+    assert.match(await on('81'), /it uses db:81, and service\/db has no such port/);
+    assert.doesNotMatch(await on('80'), /no such port/);
+  });
+
+  it('leads to a workload that is scaled to 0', async () => {
+    const others = [
+      service('db'),
+      object('discovery.k8s.io/v1', 'EndpointSlice', 'other'),
+      workload('Deployment', 'db', { spec: { replicas: 0 } }),
+    ];
+    assert.match((await using('db', 'cannot connect', ...others)).report, /deployment\/db is scaled to 0 replicas/);
   });
 
   it('is named when its Service lacks the port, unless that Service is headless', async () => {
@@ -255,6 +282,30 @@ describe('the words of a network plugin', () => {
   });
 });
 
+describe('a ConfigMap with a new suffix', () => {
+  const reading = (name) => app({ envFrom: [{ configMapRef: { name } }] });
+  const replacing = (name) => {
+    const stuck = stuckDeployment('web', reading('config-b2'), podStatus.crashing(), { number: 2 });
+    return reportOf([
+      ...stuck,
+      ...revision(stuck[0], 1, reading(name), podStatus.ready()),
+      object('v1', 'ConfigMap', name, { data: { MODE: 'fast', SAME: '1', PASSWORD: 'swordfish', file: 'a\nb' } }),
+      object('v1', 'ConfigMap', 'config-b2', { data: { MODE: 'fsat', SAME: '1', PASSWORD: 'marlin99', file: 'a\nc' } }),
+    ]);
+  };
+
+  it('has its keys compared, with no credential and no file shown', async () => {
+    const report = await replacing('config-a1');
+    assert.match(
+      report,
+      /key MODE of ConfigMap "config-b2" fast > fsat; key PASSWORD of \S+ \S+ changed; key file of \S+ \S+ changed/,
+    );
+    assert.doesNotMatch(report, /SAME|swordfish|marlin/);
+  });
+
+  it('is not compared with an unrelated one', async () => assert.doesNotMatch(await replacing('other-a1'), /key MODE/));
+});
+
 describe('what changed in a list', () => {
   it('is called by what the item is, and not by its place', async () => {
     const from = (...names) => app({ envFrom: names.map((name) => ({ configMapRef: { name, optional: true } })) });
@@ -274,6 +325,14 @@ describe('a Pod that cannot be scheduled', () => {
     const waiting = web(app(), podStatus.unschedulable('0/2 nodes are available: 2 node(s) had untolerated taint(s).'));
     assert.match(await reportOf([waiting, master, tainted('a', 'gpu')]), /does not tolerate gpu:NoSchedule\./);
     assert.match(await reportOf([waiting, master]), /does not tolerate node-role/);
+  });
+
+  it('has the reason for which Karpenter adds no node, which the scheduler does not pass for', async () => {
+    const waiting = web(app(), podStatus.unschedulable());
+    const from = (component) =>
+      reportOf([waiting, { ...warning(waiting, 'FailedScheduling', 'no instance type fits'), source: { component } }]);
+    assert.match(await from('karpenter'), /the autoscaler adds no node: no instance type fits/);
+    assert.doesNotMatch(await from('default-scheduler'), /autoscaler/);
   });
 
   it('is told where its volume lies, if that is what the scheduler objects to', async () => {

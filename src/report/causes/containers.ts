@@ -1,6 +1,6 @@
 import type { Action, ContainerFact, FactOf } from '../../diagnosis/facts.ts';
 import { listed } from '../../text/words.ts';
-import { didYouMean, saying, type FactWords } from './diagnosed.ts';
+import { didYouMean, saying, sentences, type FactWords } from './diagnosed.ts';
 import { pitfallWords } from './pitfalls.ts';
 
 const nouns = { app: 'container', init: 'init container', sidecar: 'sidecar' };
@@ -106,11 +106,11 @@ export const containerWords: FactWords<ContainerFact> = {
     title: `Retrying: ${fact.container}`,
     message: `${who(fact)} lacked ${fact.key ? `key "${fact.key}" of ` : ''}${fact.lacked.kind} "${fact.lacked.name}", which is there now: the kubelet will try again`,
   }),
-  Exited: (fact, { logs, past }) => ({
+  Exited: (fact, { logs, isLogEmpty, past }) => ({
     reason: fact.reason,
     title: `${fact.code === 0 ? 'Exits' : 'Crashes'} with code ${fact.code}: ${fact.container}`,
     message: `${who(fact)} exits with code ${fact.code}${fact.quote && ` (${fact.quote})`}${past ? '' : again(fact)}`,
-    hint: exitHint(fact, logs),
+    hint: sentences(exitHint(fact, logs), isLogEmpty && !logs && 'Its log is empty, or has been removed.'),
   }),
   OutOfMemory: (fact) => ({
     reason: fact.reason,

@@ -5,11 +5,11 @@ import { didYouMean, meantLabel, type FactWords } from './diagnosed.ts';
 
 export const networkWords: FactWords<NetworkFact> = {
   NoEndpoints: () => ({ title: 'No serving endpoint', message: 'it has no serving endpoint' }),
-  NoPods({ selector, workloads, label }) {
+  NoPods({ selector, workloads, isScaledToZero, label }) {
     const makers = workloads.map(({ kind, name }) => refOf(kind, name)).join(', ');
     return {
       title: `No Pod matches: ${label ? `${label.key}=${label.value}` : selector}`,
-      message: `selector ${selector} matches no Pod${makers && `: ${makers} has made none yet`}`,
+      message: `selector ${selector} matches no Pod${makers && `: ${makers} ${isScaledToZero ? 'is scaled to 0 replicas' : 'has made none yet'}`}`,
       hint: meantLabel(label),
     };
   },

@@ -16,8 +16,9 @@ function contrasted(from: string, to: string): string {
     .join(' > ');
 }
 
-function changeWords({ container, field, how, from, to }: TemplateChange): string {
-  const what = container ? `${field} of "${container}"` : field;
+function changeWords({ container, configMap, field, how, from, to }: TemplateChange): string {
+  const holder = configMap ? `ConfigMap "${configMap}"` : container && `"${container}"`;
+  const what = holder ? `${field} of ${holder}` : field;
   if (how === 'renamed') return `${what} renamed to ${to}`;
   if (how === 'changed') return from === to ? `${what} changed` : `${what} ${contrasted(from ?? '', to ?? '')}`;
   const value = to ?? from;
