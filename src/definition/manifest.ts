@@ -1,6 +1,6 @@
 import { readingOf } from '../input/documents.ts';
 import { FileError, InputError } from '../input/error.ts';
-import { locator, type Location } from '../input/location.ts';
+import { type Keys, locator, type Location } from '../input/location.ts';
 import { valueAt } from '../kubernetes/field-path.ts';
 import { record, text } from '../kubernetes/fields.ts';
 import type { KubeObject } from '../kubernetes/object.ts';
@@ -9,7 +9,7 @@ import { isSamePath } from '../programs/paths.ts';
 import { firstFew } from '../text/words.ts';
 import { isValidKind, isValidName, isValidNamespace } from './names.ts';
 import { entriesIn } from './objects.ts';
-import { keysIn, placed, type Keys, type Placed, type Source } from './source.ts';
+import { keysIn, placed, type Placed, type Source } from './source.ts';
 
 /** One resource as a manifest declares it. */
 export interface Declared {

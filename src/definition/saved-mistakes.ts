@@ -1,5 +1,5 @@
 import { FileError, InputError } from '../input/error.ts';
-import { locator, type Position } from '../input/location.ts';
+import { type Keys, locator, type Position } from '../input/location.ts';
 import { descend, outline, spanOf } from '../input/outline.ts';
 import { parseYaml } from '../input/yaml.ts';
 import { valueAt } from '../kubernetes/field-path.ts';
@@ -11,7 +11,6 @@ import { checkedImage, checkedName, checkedNamespace, parseKinds, parseReference
 import { checkWait } from './plan.ts';
 import { savedFileName, savedSchema } from './saved.ts';
 import { mistakesIn, type SchemaMistake } from './schema.ts';
-import type { Keys } from './source.ts';
 
 export interface Mistake extends Position {
   message: string;

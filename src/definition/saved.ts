@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { InputError } from '../input/error.ts';
-import { locator } from '../input/location.ts';
+import { type Keys, locator } from '../input/location.ts';
 import { outline } from '../input/outline.ts';
 import { readText } from '../input/text.ts';
 import { parseYaml } from '../input/yaml.ts';
@@ -19,7 +19,7 @@ import {
   type Definition,
   type RuleDefinition,
 } from './schema.ts';
-import { placed, type Keys } from './source.ts';
+import { placed } from './source.ts';
 
 export const savedFileName = 'kubeready.yaml';
 

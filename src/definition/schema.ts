@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { InputError } from '../input/error.ts';
+import type { Keys } from '../input/location.ts';
 import { isRecord, record } from '../kubernetes/fields.ts';
 import { nearMatch, suggesting } from '../text/near-match.ts';
 import { shortened } from '../text/words.ts';
-import type { Keys } from './source.ts';
 
 const described = <S extends v.GenericSchema>(schema: S, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));

@@ -1,4 +1,4 @@
-import type { Location, Span } from '../input/location.ts';
+import type { Keys, Location, Span } from '../input/location.ts';
 import { descend, spanOf, type OutlineNode } from '../input/outline.ts';
 import { keyFor, valueAt, type FieldPath } from '../kubernetes/field-path.ts';
 
@@ -13,8 +13,6 @@ export interface Source {
   /** The line at which a file declares or patches the resource, if it does. */
   lineIn(path: string): number | undefined;
 }
-
-export type Keys = (string | number)[];
 
 /** A value that stands in a file. */
 export interface Placed {

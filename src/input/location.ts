@@ -51,3 +51,5 @@ export function locator(source: string, path: string, file: string): (span: Span
     return { path, file, line: line + 1, column, endColumn: column + length };
   };
 }
+
+export type Keys = (string | number)[];

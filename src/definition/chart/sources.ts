@@ -1,12 +1,12 @@
 import { join, resolve } from 'node:path';
 import { isFile, searchFiles } from '../../input/folders.ts';
-import type { Location } from '../../input/location.ts';
+import type { Keys, Location } from '../../input/location.ts';
 import { valueAt } from '../../kubernetes/field-path.ts';
 import { record } from '../../kubernetes/fields.ts';
 import { isSamePath } from '../../programs/paths.ts';
 import type { Declared, Resources } from '../manifest.ts';
 import { placedDocuments, textFile, type TextFile } from '../placed-files.ts';
-import { itemsAt, keysIn, type Keys, type Placed, type Source } from '../source.ts';
+import { itemsAt, keysIn, type Placed, type Source } from '../source.ts';
 import { chartFileName, chartIn, findChart, type Chart } from './folders.ts';
 import { bestFitting, definitionsIn, nodeOf, parseTemplate, type TemplateNode } from './template.ts';
 import { valuesReader, type Rendering } from './values-files.ts';

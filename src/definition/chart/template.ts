@@ -1,9 +1,8 @@
 // A template is no YAML until it is rendered, but its indentation still tells which field each line writes.
-import type { Span } from '../../input/location.ts';
+import type { Keys, Span } from '../../input/location.ts';
 import { valueAt } from '../../kubernetes/field-path.ts';
 import { isRecord, record, text } from '../../kubernetes/fields.ts';
 import { hasInOrder } from '../likeness.ts';
-import type { Keys } from '../source.ts';
 
 /** A key or a list item of a template. */
 export interface TemplateNode {

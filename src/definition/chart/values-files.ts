@@ -2,11 +2,11 @@ import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { searchFiles } from '../../input/folders.ts';
 import { limits } from '../../input/limits.ts';
-import type { Location } from '../../input/location.ts';
+import type { Keys, Location } from '../../input/location.ts';
 import { valueAt } from '../../kubernetes/field-path.ts';
 import { record } from '../../kubernetes/fields.ts';
 import { placedDocuments, textFile } from '../placed-files.ts';
-import type { Keys, Placed } from '../source.ts';
+import type { Placed } from '../source.ts';
 import { chartFileName, type Chart } from './folders.ts';
 import { merged, valuesIn, type Value } from './values.ts';
 

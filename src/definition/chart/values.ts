@@ -1,7 +1,7 @@
+import type { Keys } from '../../input/location.ts';
 import { valueAt } from '../../kubernetes/field-path.ts';
 import { isRecord, record, text } from '../../kubernetes/fields.ts';
 import { isPartOf } from '../likeness.ts';
-import type { Keys } from '../source.ts';
 
 /** One of a chart's values, at any depth. */
 export interface Value {

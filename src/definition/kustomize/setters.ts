@@ -1,9 +1,9 @@
-import type { Location } from '../../input/location.ts';
+import type { Keys, Location } from '../../input/location.ts';
 import { valueAt, type FieldPath } from '../../kubernetes/field-path.ts';
 import { isRecord, record, text } from '../../kubernetes/fields.ts';
 import { isPartOf } from '../likeness.ts';
 import type { TextFile } from '../placed-files.ts';
-import { itemsAt, partOf, type Keys, type Placed } from '../source.ts';
+import { itemsAt, partOf, type Placed } from '../source.ts';
 import { generatorFile } from './kustomization.ts';
 
 /** A field of a built resource, with the list items on the way to it and the value that it ended up with. */

@@ -2,7 +2,7 @@ import { describeCause } from '../../report/causes/describe.ts';
 import { logsCommand } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
 import { plural } from '../../text/words.ts';
-import { hasPods, isPodOf } from '../../wait/pods.ts';
+import { hasPods } from '../../wait/pods.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
 import { stateLook } from '../icons.ts';
 import { stateWords } from '../staleness.ts';
@@ -40,7 +40,7 @@ function tooltipOf({ wait }: Scope, resource: Resource): (string | undefined)[] 
 /** Its causes and what it holds up, then its Pods or what else it owns, which stay folded. */
 function childrenOf(scope: Scope, id: string, resource: Resource, placing: Placing) {
   const { object, notes } = resource;
-  const pods = resource.pods?.filter((pod) => isPodOf(resource.ref, pod));
+  const { pods } = resource;
   const { causes = resource.causes, beneath = [] } = placing;
   const owned =
     object && canOwn(object) ? () => dependentRows({ ...scope, causes: resource.causes }, id, object, pods) : undefined;

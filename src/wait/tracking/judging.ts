@@ -3,19 +3,17 @@ import type { Declared } from '../../definition/manifest.ts';
 import type { Cause, Evidence } from '../../diagnosis/cause.ts';
 import type { Pod } from '../../kubernetes/api.ts';
 import type { KubeObject } from '../../kubernetes/object.ts';
-import { isKind } from '../../kubernetes/ref.ts';
+import { refTo } from '../../kubernetes/ref.ts';
 import type { JudgeContext } from '../../readiness/judge.ts';
 import { applyRule } from '../../readiness/rules.ts';
 import { selectedPods } from '../../readiness/workload-pods.ts';
+import { hasPods, isPodOf } from '../pods.ts';
 import { releaseResources } from '../releases.ts';
 import type { LocatedCause } from '../snapshot.ts';
 import { StoreLookup, type Seen } from './store-lookup.ts';
 import type { Tracking } from './tracking.ts';
 
 const noRules = new Map();
-
-export const hasPods = (object: KubeObject): boolean =>
-  isKind(object, 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job');
 
 /** The reads and contexts for working out one resource once. */
 export class Judging {
@@ -70,7 +68,8 @@ export class Judging {
   podsOf(object: KubeObject): Pod[] | undefined {
     if (!hasPods(object)) return undefined;
     const lookup = new StoreLookup(this.#tracking, 'evidence', this.#reader);
-    const pods = selectedPods(object, lookup);
+    const workload = refTo(object);
+    const pods = selectedPods(object, lookup).filter((pod) => isPodOf(workload, pod));
     return lookup.isPending || lookup.unread.length > 0 ? undefined : pods;
   }
 
