@@ -16,7 +16,12 @@ async function follow(definition, objects, { mode = 'monitor', start = Date.now(
   const script = scriptedTransport(clock);
   objects.forEach(script.put);
   const news = new News({ patienceMs: 300_000, hasSelector: 'selector' in definition });
-  await sessionOn(script, clock, definition, { mode, namespace, updateMs: 250, onUpdate: (each) => news.note(each) });
+  const session = await sessionOn(script, clock, definition, {
+    mode,
+    namespace,
+    updateMs: 250,
+    onUpdate: (each) => news.note(each),
+  });
   let ms = 0;
   async function pass(seconds) {
     const told = [];
@@ -27,7 +32,7 @@ async function follow(definition, objects, { mode = 'monitor', start = Date.now(
     }
     return told.join('\n');
   }
-  return { script, clock, pass };
+  return { script, clock, session, pass };
 }
 
 /** What a monitor tells of a recorded rollout, from its first event on. */
@@ -110,6 +115,17 @@ describe("a monitor's news", () => {
     script.put(next);
     script.remove(old);
     assert.equal(await pass(20), 'Note: All is ready again.');
+  });
+
+  it('does not warn again, nor of a deletion, when the wait reads its files again', async () => {
+    const objects = [podIn(podStatus.crashing()), podIn(podStatus.ready(), 'other')];
+    const { script, session, pass } = await follow({ targets: ['pods'] }, objects);
+    assert.match(await pass(5), /pod\/web is blocked/);
+    script.latencyMs = 600;
+    await session.reload();
+    assert.equal(await pass(20), '');
+    script.put(podIn(podStatus.ready()));
+    assert.equal(await pass(20), 'Note: pod/web recovered.');
   });
 
   it('puts many into one sentence', async () => {

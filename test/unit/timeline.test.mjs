@@ -47,10 +47,8 @@ const timelineAt = (seconds, ...resources) =>
 
 const labels = ({ spans }) => spans.map(({ label }) => label);
 
-async function recorded(name) {
-  const recording = JSON.parse(readFileSync(new URL(`../fixtures/recordings/${name}.json`, import.meta.url), 'utf8'));
-  return timeline((await replay(recording)).result);
-}
+const recordingOf = (name) =>
+  JSON.parse(readFileSync(new URL(`../fixtures/recordings/${name}.json`, import.meta.url), 'utf8'));
 
 describe('a timeline', () => {
   it('explains a rollout that ended an hour before the wait began', () => {
@@ -127,8 +125,16 @@ describe('a timeline', () => {
     assert.deepEqual(charts[0].bars.map(labels), [['image pull (3s)', 'start until ready (7s)']]);
   });
 
+  it('lays the time before the wait at the door of a cause that held when it began', async () => {
+    const recording = recordingOf('configmap-missing');
+    const late = { ...recording, waitStartsAtMs: recording.endedAtMs - 3000 };
+    const { answer, charts } = timeline((await replay(late)).result);
+    assert.match(answer, /largest part is \w+: ConfigMap not found/);
+    for (const bar of charts[0].bars) assert.doesNotMatch(labels(bar).join(), /image pull/);
+  });
+
   it('labels a blocked stretch with its cause, also once it is over', async () => {
-    const [bar] = (await recorded('configmap-arrives-late')).charts[0].bars;
+    const [bar] = timeline((await replay(recordingOf('configmap-arrives-late'))).result).charts[0].bars;
     assert.match(bar.result, /^ready after/);
     assert.match(bar.spans.find(({ kind }) => kind === 'blocked').label, /^ConfigMap not found: \S+ \(\d/);
   });

@@ -1,3 +1,4 @@
+import { causeId } from '../../diagnosis/cause.ts';
 import { touchedBetween } from '../../report/changes.ts';
 import { connectionLine, nameOf } from '../../report/wording.ts';
 import { duration, firstFew, sentence } from '../../text/words.ts';
@@ -53,8 +54,8 @@ export interface NewsOptions {
 export class News {
   readonly #options: NewsOptions;
   readonly #spells = new Map<string, Spell>();
-  /** What has left the wait, and when. */
-  readonly #departures = new Map<string, { resource: Resource; at: number }>();
+  /** What has just left the wait. All of it does for a moment when a file or a release changes. */
+  readonly #departures = new Map<string, { resource: Resource; spell?: Spell; at: number }>();
   /** The ids of those that a wait has told of. */
   readonly #toldBlocked = new Set<string>();
   #snapshot?: Snapshot;
@@ -102,7 +103,7 @@ export class News {
     });
     if (this.#lost) sentences.unshift('Connected again.');
     this.#lost = undefined;
-    if (isMonitor && this.#awaitsReplacement && snapshot.ready === snapshot.total) {
+    if (isMonitor && this.#awaitsReplacement && this.#departures.size === 0 && snapshot.ready === snapshot.total) {
       this.#awaitsReplacement = false;
       sentences.push('All is ready again.');
     }
@@ -133,38 +134,39 @@ export class News {
       const key = keyOfTrouble(trouble, resource);
       // Being merely unavailable is no news after something worse.
       if (told.has(key) || (trouble === 'unavailable' && told.size > 0)) continue;
-      told.add(key);
+      for (const each of [key, ...resource.causes.filter(({ blocking }) => blocking).map(causeId)]) told.add(each);
       yield [trouble, resource];
     }
   }
 
   *#ofDepartures(now: number, { goal }: Snapshot): Iterable<[Happening, Resource]> {
-    for (const [id, { resource, at }] of this.#departures) {
+    for (const [id, { resource, spell, at }] of this.#departures) {
       if (now - at < settleMs) continue;
       this.#departures.delete(id);
-      const isDeleted = !this.#options.hasSelector || resource.state === 'terminating';
-      if (goal !== 'delete') yield [isDeleted ? 'deleted' : 'gone', resource];
+      // What is declared leaves only when its file or release drops it.
+      if (resource.declared || isTransient(resource)) this.#awaitsReplacement ||= Boolean(spell?.told.size);
+      else if (goal !== 'delete' && !spell?.told.has('deleted'))
+        yield [this.#options.hasSelector && resource.state !== 'terminating' ? 'gone' : 'deleted', resource];
     }
   }
 
-  #noteChange(old: Resource | undefined, resource: Resource, isFromStart: boolean, now: number): void {
+  #noteChange(previous: Resource | undefined, resource: Resource, isFromStart: boolean, now: number): void {
     const { id, state } = resource;
-    const spell = this.#spells.get(id);
+    const departure = this.#departures.get(id);
+    const old = previous ?? departure?.resource;
+    const spell = this.#spells.get(id) ?? departure?.spell;
     this.#departures.delete(id);
     if (!spell) {
       if (state !== 'ready') this.#spells.set(id, beginSpell(resource, old, isFromStart, now));
       return;
     }
+    this.#spells.set(id, spell);
     if (old?.state === 'ready') spell.lastReady = old;
     continueSpell(spell, resource, now);
   }
 
   #noteDeparture(resource: Resource, now: number): void {
-    const told = this.#spells.get(resource.id)?.told ?? new Set();
+    this.#departures.set(resource.id, { resource, spell: this.#spells.get(resource.id), at: now });
     this.#spells.delete(resource.id);
-    // What is declared leaves only when its file or release drops it.
-    const isLoss = !isTransient(resource) && !resource.declared;
-    if (isLoss && !told.has('deleted')) this.#departures.set(resource.id, { resource, at: now });
-    if (!isLoss && told.size > 0) this.#awaitsReplacement = true;
   }
 }

@@ -29,6 +29,8 @@ export interface ResourceCourse extends Course {
 const mostLayers = 20;
 /** A container that crashes is ready for less than this in between. */
 const lastingMs = 10_000;
+/** The cluster's times are whole seconds, and a cause takes a moment to be read. */
+const slackMs = 2_000;
 
 const revisionOf = ({ metadata: { labels } }: Pod) =>
   labels?.['pod-template-hash'] ?? labels?.['controller-revision-hash'];
@@ -85,18 +87,44 @@ function lastDrop({ history }: Resource, { clusterTime, elapsedMs }: Snapshot): 
   return drop ? clusterTime - elapsedMs + drop.atMs : -Infinity;
 }
 
+/** A cause that holds as the wait begins has held up the step that it found, for as long as that step has lasted. */
+function reachingBack(state: Stretch, phases: Stretch[], watchedFrom: number): Stretch {
+  if (state.kind !== 'blocked' || state.from > watchedFrom + slackMs) return state;
+  const held = phases.filter(
+    (phase) => phase.from < state.from && phase.to > state.from && phase.to >= state.to - slackMs,
+  );
+  return { ...state, from: Math.min(state.from, ...held.map(({ from }) => from)) };
+}
+
+/** A Pod was held up by a cause if it stayed in one step for all the time that the cause lasted. */
+function withBlocks(phases: Stretch[], states: Stretch[]): Stretch[] {
+  const blocks = states
+    .filter(({ kind }) => kind === 'blocked')
+    .flatMap((block) =>
+      phases
+        .filter(({ from, to }) => from <= block.from + slackMs && to >= block.to - slackMs)
+        .map(({ from, to }) => ({ ...block, from: Math.max(from, block.from), to: Math.min(to, block.to) })),
+    );
+  return layered([...phases, ...blocks]);
+}
+
 export function resourceCourse(resource: Resource, snapshot: Snapshot): ResourceCourse {
   const now = snapshot.clusterTime;
   const createdAt = (object: Resource['object']) => Math.min(now, time(object?.metadata.creationTimestamp) || now);
   const droppedAt = lastDrop(resource, snapshot);
   const isRecent = ({ to }: { to: number }) => to > droppedAt;
   const podCourse = (pod: Pod) => ({ name: pod.metadata.name, ...courseOf(podPhases(pod, now), createdAt(pod)) });
-  const pods = latestRun(currentPods(resource).map(podCourse).filter(isRecent));
-  const states = statesOf(resource, snapshot).filter(isRecent);
+  const started = latestRun(currentPods(resource).map(podCourse).filter(isRecent));
+  const phases = started.slice(-mostLayers).flatMap(({ stretches }) => stretches);
+  const watchedFrom = now - snapshot.elapsedMs;
+  const states = statesOf(resource, snapshot)
+    .filter(isRecent)
+    .map((state) => reachingBack(state, phases, watchedFrom));
+  const pods = started.map((pod) => ({ ...pod, stretches: withBlocks(pod.stretches, states) }));
   const layers = [
     ...(pods.length > 0 ? [] : ownStretch(resource, now).filter(isRecent)),
     ...states,
-    ...pods.slice(-mostLayers).flatMap(({ stretches }) => stretches),
+    ...phases,
     ...states.filter(({ kind }) => kind !== 'progressing'),
   ];
   const first = pods.reduce((earliest, { from }) => Math.min(earliest, from), Infinity);
