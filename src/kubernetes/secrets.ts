@@ -124,6 +124,13 @@ const identifying =
 const namesAHolder = (field: string, value: string) =>
   /(secret|[a-z]Key|credentials?)$/i.test(field) && !/_|clientSecret|api|access/i.test(field) && !looksGenerated(value);
 
+/** Teaches the redactor the credentials among settings, such as a Helm release's values. */
+export function learnValues(redactor: Redactor, values: unknown, field = ''): void {
+  if (typeof values === 'string') redactor.learnIfCredential(namesAHolder(field, values) ? '' : field, values);
+  if (typeof values !== 'object' || values === null) return;
+  for (const [key, value] of Object.entries(values)) learnValues(redactor, value, Array.isArray(values) ? field : key);
+}
+
 /** The value with each credential in it hidden. What holds none is returned as it is, not copied. */
 export function redactFields(value: unknown, redactor: Redactor, field = ''): unknown {
   if (typeof value === 'string') {

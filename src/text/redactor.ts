@@ -26,6 +26,8 @@ export class Redactor {
   /** How many values it has learnt. */
   learnt = 0;
   #hasBeenWary = false;
+  /** A thousand replicas have the same settings. */
+  readonly #examined = new Set<string>();
   readonly #known = new KnownValues();
   readonly #keysByValue = new Map<string, Set<string>>();
   /** Most waits quote nothing, so values are only taken apart when there is text to redact. */
@@ -46,6 +48,9 @@ export class Redactor {
 
   /** Learns a value that is not from a Secret, such as an environment variable's, as far as it looks like a credential. */
   learnIfCredential(name: string, value: string): void {
+    const setting = `${name}=${value}`;
+    if (this.#examined.has(setting)) return;
+    this.#examined.add(setting);
     if (isCredential(name, value)) this.learn(value, name);
     else for (const span of credentialsByLook(value)) this.learn(value.slice(...span), 'password');
   }

@@ -7,13 +7,12 @@ import { InputError } from '../../input/error.ts';
 import { text } from '../../kubernetes/fields.ts';
 import { refOf, type KubeObject } from '../../kubernetes/object.ts';
 import { found, ifFound, type Read } from '../../kubernetes/read.ts';
-import { learnSecret } from '../../kubernetes/secrets.ts';
+import { learnSecret, learnValues } from '../../kubernetes/secrets.ts';
 import { requirementsOf, selectorText } from '../../kubernetes/selector.ts';
 import { isKept, judgeRelease, rememberRelease, type ReleaseMemory } from '../../readiness/helm.ts';
 import { wantsDeletion } from '../../readiness/judge.ts';
 import { missing, progressing, ready, terminating, type Verdict } from '../../readiness/verdict.ts';
 import { nearMatch, suggesting } from '../../text/near-match.ts';
-import type { Redactor } from '../../text/redactor.ts';
 import { firstFew } from '../../text/words.ts';
 import { newestRecordOf } from '../releases.ts';
 import { Judging } from './judging.ts';
@@ -22,11 +21,6 @@ import { StoreLookup } from './store-lookup.ts';
 import { TrackedTarget } from './tracked-target.ts';
 import type { Tracking } from './tracking.ts';
 import type { Work } from './work-queue.ts';
-
-function learnValues(redactor: Redactor, values: unknown, name = ''): void {
-  if (typeof values !== 'object' || values === null) return redactor.learnIfCredential(name, text(values));
-  for (const [key, value] of Object.entries(values)) learnValues(redactor, value, Array.isArray(values) ? name : key);
-}
 
 /** A Helm release: the resources of its newest revision, and a line of its own while Helm holds them back. */
 export class TrackedRelease implements Work {
