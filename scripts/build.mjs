@@ -1,13 +1,13 @@
 // Bundles the command line, the library and the extension into dist/, with their libraries inside.
 // valibot is a dependency all the same, because the declared type of a definition is derived from its schema.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { build, transform } from 'esbuild';
 import { bundling, notices, output, root } from './bundling.mjs';
-import { cachePath, compile } from './launcher/compiled.cjs';
+import { cachePath } from './launcher/compiled.cjs';
 
 const dist = join(root, 'dist');
 const require = createRequire(import.meta.url);
@@ -48,12 +48,15 @@ async function buildExtension() {
   return { metafile, outputFiles: await Promise.all(outputFiles.map(converted)) };
 }
 
-/** V8 compiles a function when it is first called, unless it is told otherwise. A cache is bound to the usual flags. */
-function compiledCommandLine() {
-  setFlagsFromString('--no-lazy');
-  const script = compile(dist);
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
+/** The command line works without this, so a machine that cannot run the warm-up still gets a build. */
+function cacheCompiledCode() {
+  const cwd = mkdtempSync(join(tmpdir(), 'kubeready-'));
+  const args = [join(root, 'scripts/launcher/warm-up.cjs'), dist, 'cache'];
+  // With no variables, it meets no proxy, CI system or flags for V8.
+  const { status } = spawnSync(process.execPath, args, { cwd, env: {}, timeout: 20_000 });
+  if (status === 0) write(cachePath(dist), readFileSync(join(cwd, 'cache')));
+  else console.warn('The command line could not be compiled ahead, and will start a little slower.');
+  rmSync(cwd, { recursive: true });
 }
 
 const results = await Promise.all([
@@ -75,10 +78,9 @@ const results = await Promise.all([
 ]);
 const files = new Map(results.flatMap(({ outputFiles }) => outputFiles.map(({ path, contents }) => [path, contents])));
 for (const [path, contents] of files) write(path, contents);
-write(cachePath(dist), compiledCommandLine());
-const isCurrent = (path) => files.has(path) || path === cachePath(dist);
 for (const path of readdirSync(dist, { recursive: true }).map((name) => join(dist, name)))
-  if (/\.(js|cache)$/.test(path) && !isCurrent(path)) rmSync(path);
+  if (/\.(js|cache)$/.test(path) && !files.has(path)) rmSync(path);
+cacheCompiledCode();
 write(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(results));
 
 if (!process.argv.includes('--no-types')) {
