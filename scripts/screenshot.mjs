@@ -28,7 +28,10 @@ await ui.reset();
 await ui.run('kubeready.monitor', { targets: [{ manifest: 'orders' }, { manifest: 'k8s' }] });
 await ui.row('5 ready').waitFor();
 await ui.row('fatal: DATABASE_URL').waitFor();
-await ui.row(/^Did you mean/).click();
+await ui
+  .row(/^Secret not found/)
+  .locator('.label-name')
+  .click();
 await ui
   .lens(/blocked/)
   .first()

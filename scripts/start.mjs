@@ -47,7 +47,7 @@ async function showInTerminal() {
 
 async function showInEditor() {
   const advice = `In the editor, right-click the folder "orders" and choose Monitor Readiness. One misspelt Secret holds up
-three resources: click the cause, take its Quick Fix, save, and run "kubectl apply -f orders" in the terminal.
+three resources: click "Did you mean", take the Quick Fix, and run "kubectl apply -f orders" in the terminal.
 In the folder "k8s", the api Deployment crashes on purpose.
 For other tools: export KUBECONFIG=${env.KUBECONFIG}
 Ctrl+C stops the sandbox and removes its files.`;

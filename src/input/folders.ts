@@ -19,16 +19,18 @@ export function ifReadable<T>(operation: () => T): T | undefined {
 export const isFolder = (path: string) => ifReadable(() => statSync(path).isDirectory()) === true;
 export const isFile = (path: string) => ifReadable(() => statSync(path).isFile()) === true;
 
-/** The files at or below a folder whose names fit, the nearest first. */
-export function searchFiles(root: string, fits: (name: string) => boolean): string[] {
-  const found: string[] = [];
+/** For each folder at or below `root`, the nearest first, its files whose names fit. */
+export function* filesByFolder(root: string, fits: (name: string) => boolean): Generator<string[]> {
   const folders = [root];
   for (const folder of folders) {
+    const found: string[] = [];
     const entries = ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
     for (const entry of entries.filter(isOurBusiness).sort(byName)) {
       if (entry.isDirectory() && folders.length < limits.searchedFolders) folders.push(join(folder, entry.name));
       else if (!entry.isDirectory() && fits(entry.name)) found.push(join(folder, entry.name));
     }
+    yield found;
   }
-  return found;
 }
+
+export const searchFiles = (root: string, fits: (name: string) => boolean) => [...filesByFolder(root, fits)].flat();

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { delimiter, dirname, join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { builtFrom, overlaysUsing, SeveralOverlays } from '../../src/definition/kustomize/overlays.ts';
 import { planWait } from '../../src/definition/plan.ts';
 import { tool } from '../sandbox/tools.mjs';
@@ -203,17 +204,23 @@ describe('a kustomization', () => {
   });
 
   it('is found from its bases and patches, with what it makes of them', async () => {
-    const users = (file) => nearby(overlaysUsing(join(cwd, file), cwd));
-    assert.deepEqual(users('k8s/base/web.yaml'), ['k8s/dev', 'k8s/prod']);
-    assert.deepEqual(users('k8s/probes/kustomization.yaml'), ['k8s/prod']);
-    assert.deepEqual(users('apps/b/two.yaml'), ['apps/b']);
-    assert.deepEqual(users('apps/plain.yaml'), []);
+    const users = async (file) => nearby(await overlaysUsing(join(cwd, file), cwd));
+    assert.deepEqual(await users('k8s/base/web.yaml'), ['k8s/dev', 'k8s/prod']);
+    assert.deepEqual(await users('k8s/probes/kustomization.yaml'), ['k8s/prod']);
+    assert.deepEqual(await users('apps/b/two.yaml'), ['apps/b']);
+    assert.deepEqual(await users('apps/plain.yaml'), []);
     const made = async (file) =>
       (await builtFrom(join(cwd, 'k8s/prod'), join(cwd, file))).map(
         ({ declared, line }) => `${line} ${declared.kind}/${declared.name}`,
       );
     assert.deepEqual(await made('k8s/base/web.yaml'), ['1 Service/prod-web', '10 Deployment/prod-web']);
     assert.deepEqual(await made('k8s/prod/memory.yaml'), ['2 Deployment/prod-web']);
+  });
+
+  it('lets other work run while it is searched for', async () => {
+    const search = overlaysUsing(join(cwd, 'k8s/base/web.yaml'), cwd);
+    assert.equal(await Promise.race([search, setImmediate('other work')]), 'other work');
+    await search;
   });
 
   it('is built when its folder or its file is given as a manifest', async () => {

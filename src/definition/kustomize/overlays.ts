@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../input/error.ts';
-import { searchFiles } from '../../input/folders.ts';
+import { filesByFolder } from '../../input/folders.ts';
 import { pathAsWritten } from '../../input/location.ts';
 import { isSamePath } from '../../programs/paths.ts';
 import { firstFew } from '../../text/words.ts';
@@ -21,9 +22,9 @@ export class SeveralOverlays extends InputError {
 }
 
 /** Those of the kustomizations that no other of them builds on. */
-function topmost(folders: string[], files: KustomizeFiles): string[] {
-  const used = new Set(folders.flatMap((folder) => [...files.pathsOf(folder)].filter((path) => path !== folder)));
-  return folders.filter((folder) => !used.has(folder) && !files.kustomization(folder)?.isComponent);
+function topmost(pathsByFolder: Map<string, Set<string>>, files: KustomizeFiles): string[] {
+  const used = new Set([...pathsByFolder].flatMap(([folder, paths]) => [...paths].filter((path) => path !== folder)));
+  return [...pathsByFolder.keys()].filter((folder) => !used.has(folder) && !files.kustomization(folder)?.isComponent);
 }
 
 /** The folders that have a key in common with another. */
@@ -43,7 +44,7 @@ function rivals(folders: string[], keysOf: (folder: string, index: number) => It
 /** Builds the kustomizations that a recursive read came upon, unless they are alternatives to each other. */
 export async function buildOverlays(given: string, folders: string[], options: BuildOptions): Promise<Resources[]> {
   const files = new KustomizeFiles(options.cwd);
-  const overlays = topmost(folders, files);
+  const overlays = topmost(new Map(folders.map((folder) => [folder, files.pathsOf(folder)])), files);
   const refuse = (alternatives: string[]) => {
     if (alternatives.length > 0) throw new SeveralOverlays(given, alternatives, options.cwd);
   };
@@ -66,10 +67,16 @@ export async function buildOverlays(given: string, folders: string[], options: B
 }
 
 /** The topmost kustomizations at or below `root` that read a file, be it a base, a patch or a kustomization. */
-export function overlaysUsing(path: string, root: string): string[] {
+export async function overlaysUsing(path: string, root: string): Promise<string[]> {
   const files = new KustomizeFiles(root);
-  const folders = [...new Set(searchFiles(root, isKustomizationFile).map(dirname))];
-  const users = folders.filter((folder) => [...files.pathsOf(folder)].some((each) => isSamePath(each, path)));
+  const users = new Map<string, Set<string>>();
+  for (const [file] of filesByFolder(root, isKustomizationFile)) {
+    // A workspace may have thousands of folders, and the editor's extensions share one thread.
+    await setImmediate();
+    if (!file) continue;
+    const paths = files.pathsOf(dirname(file));
+    if ([...paths].some((each) => isSamePath(each, path))) users.set(dirname(file), paths);
+  }
   return topmost(users, files);
 }
 

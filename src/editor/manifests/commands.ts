@@ -41,6 +41,6 @@ export function registerManifests(waits: Waits, workspaceState: Memento): Dispos
     onFiles('waitForFiles', 'wait'),
     onFiles('monitorFiles', 'monitor'),
     command('waitForResource', (uri: Uri, only?: string) => start('wait', [uri], only)),
-    command('chooseOverlay', (uri: Uri) => askOverlay(overlaysOf(uri))),
+    command('chooseOverlay', async (uri: Uri) => askOverlay(await overlaysOf(uri))),
   ];
 }

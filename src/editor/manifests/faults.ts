@@ -35,6 +35,19 @@ function faultsOf(located: Located): Fault[] {
     );
 }
 
+/** Whether each value behind a cause has been changed in its file, while the cluster still has the old one. */
+export function isEditedAway(located: Located, cause: LocatedCause): boolean {
+  const { wait } = located;
+  const locations = cause.places.flatMap(({ location }) => location ?? []);
+  if (!wait.isRunning || locations.length === 0 || hasType(cause, 'NotApplied', 'TemplateChanged')) return false;
+  const unapplied = wait.snapshot.resources
+    .flatMap(({ causes }) => causes.filter((each) => hasType(each, 'NotApplied')))
+    .flatMap(({ places }) => places.map(({ location }) => location));
+  const isUnapplied = ({ path, line, column }: Location) =>
+    unapplied.some((other) => other?.path === path && other.line === line && other.column === column);
+  return locations.every((location) => isUnapplied(location) || !placeOf(located, location));
+}
+
 const isOwn = ({ field, resource }: Fault) => !field || isSame(field.object, resource);
 
 /** Of the faults of one value, only those of the highest rank are told. */

@@ -1,10 +1,11 @@
 // Tells each wait when one of its files changes on disk, whoever wrote it: the editor, git or a script.
 import { statSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
-import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
+import { Disposable, workspace, type Uri } from 'vscode';
 import { ifReadable, isFolder } from '../../input/folders.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
+import { FolderWatch } from './folder-watch.ts';
 
 /** A checkout or a save of several files is read once. */
 const settleMs = 100;
@@ -31,18 +32,8 @@ function isNewTo({ isRunning, files, snapshot }: Wait, changed: string): boolean
 /** A file is watched through its folder, since many programs save by replacing it. */
 const folderToWatch = (path: string) => (isFolder(path) ? path : dirname(path));
 
-function watch(folder: string, onChange: (uri: Uri) => void): Disposable {
-  const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.file(folder), '*'));
-  return Disposable.from(
-    watcher,
-    watcher.onDidCreate(onChange),
-    watcher.onDidChange(onChange),
-    watcher.onDidDelete(onChange),
-  );
-}
-
 export function registerFollowing(waits: Waits): Disposable[] {
-  const watchers = new Map<string, Disposable>();
+  const watchers = new FolderWatch(onChange);
   const behind = new Set<Wait>();
   let timer: NodeJS.Timeout | undefined;
 
@@ -64,22 +55,14 @@ export function registerFollowing(waits: Waits): Disposable[] {
     const lists = waits.all.map(({ plan }) => plan.paths);
     if (lists.length === watchedFor.length && lists.every((paths, index) => paths === watchedFor[index])) return;
     watchedFor = lists;
-    const wanted = new Set(lists.flat().map(folderToWatch));
-    for (const [folder, watcher] of watchers) {
-      if (wanted.has(folder)) continue;
-      watcher.dispose();
-      watchers.delete(folder);
-    }
-    for (const folder of wanted) if (!watchers.has(folder)) watchers.set(folder, watch(folder, onChange));
+    watchers.set(lists.flat().map(folderToWatch));
   }
 
   return [
     waits.onEvent(watchPlans),
     // A save is known at once, where a watcher takes its time.
     workspace.onDidSaveTextDocument(({ uri }) => onChange(uri)),
-    new Disposable(() => {
-      clearTimeout(timer);
-      Disposable.from(...watchers.values()).dispose();
-    }),
+    watchers,
+    new Disposable(() => clearTimeout(timer)),
   ];
 }

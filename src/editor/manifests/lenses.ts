@@ -5,6 +5,7 @@ import { chartFileName, chartOf, isChartTemplate } from '../../definition/chart/
 import { isKustomizationFile, kustomizationFileIn } from '../../definition/kustomize/kustomization.ts';
 import type { Declared } from '../../definition/manifest.ts';
 import { refOf } from '../../kubernetes/object.ts';
+import { isSamePath } from '../../programs/paths.ts';
 import { inert } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import { showsCodeLens } from '../settings.ts';
@@ -73,7 +74,7 @@ function madeOf({ fsPath: path }: Uri, located: Located[], labelOf: (each: Locat
 
 function plainLenses(uri: Uri, resources: Declared[], located: Located[]): CodeLens[] {
   const byName = new Map<string, Located[]>();
-  for (const each of located.filter(({ resource }) => resource.location?.path === uri.fsPath))
+  for (const each of located.filter(({ resource }) => isSamePath(resource.location?.path ?? '', uri.fsPath)))
     byName.set(each.resource.name, [...(byName.get(each.resource.name) ?? []), each]);
   const known = resources.flatMap((declared) => {
     const found = byName.get(declared.name)?.find(({ resource }) => isSame(resource, declared));
@@ -107,7 +108,7 @@ function chartLenses(uri: Uri, chart: string, located: Located[]): CodeLens[] {
 
 const looksLikeJsonPatch = (text: string) => /\bop["']?\s*:/.test(text) && /\bpath["']?\s*:/.test(text);
 
-function lensesFor(document: TextDocument, waits: Waits): CodeLens[] {
+async function lensesFor(document: TextDocument, waits: Waits): Promise<CodeLens[]> {
   const { uri } = document;
   const path = uri.fsPath;
   const chart = (isChartTemplate(path) || basename(path) === chartFileName) && chartOf(path);
@@ -115,8 +116,8 @@ function lensesFor(document: TextDocument, waits: Waits): CodeLens[] {
 
   const resources = declaredIn(path) ?? [];
   if (resources.length === 0 && !isKustomizationFile(path) && !looksLikeJsonPatch(document.getText())) return [];
+  const all = await knownOverlaysOf(uri);
   const located = locatedResources(waits.all);
-  const all = knownOverlaysOf(uri);
   if (all.length > 0) return overlayLenses(uri, resources, located, all, meantOverlay(all));
   return isKustomizationFile(path)
     ? [lens(1, 'Wait until ready', 'waitForFiles', uri)]

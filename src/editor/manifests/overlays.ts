@@ -10,7 +10,7 @@ const storageKey = 'overlays';
 const mostChosen = 20;
 
 const changes = new EventEmitter<void>();
-const lastFound = new Map<string, string[]>();
+const lastFound = new Map<string, Promise<string[]>>();
 let storage: Memento | undefined;
 
 export const onDidChangeOverlays = changes.event;
@@ -19,7 +19,7 @@ export const onDidChangeOverlays = changes.event;
 const chosen = () => texts(storage?.get(storageKey));
 
 /** The folders of the topmost kustomizations that use a file. */
-export function overlaysOf(uri: Uri): string[] {
+export function overlaysOf(uri: Uri): Promise<string[]> {
   const found = overlaysUsing(uri.fsPath, folderFor(uri));
   lastFound.set(uri.fsPath, found);
   return found;

@@ -1,13 +1,17 @@
+import { dirname } from 'node:path';
 import { Diagnostic, DiagnosticSeverity, languages, workspace, type Disposable, type Range, type Uri } from 'vscode';
 import { describeCause } from '../../report/causes/describe.ts';
+import { didYouMean } from '../../report/causes/diagnosed.ts';
 import { causeLine } from '../../report/causes/line.ts';
 import { nameOf } from '../../report/wording.ts';
 import { inert, inertLines } from '../inert.ts';
 import { Refresher } from '../refresher.ts';
 import type { Waits } from '../waits/waits.ts';
 import { faultsIn, type Fault } from './faults.ts';
-import { hasFiles } from './located.ts';
+import { FolderWatch } from './folder-watch.ts';
+import { hasFiles, locatedResources } from './located.ts';
 import { rememberTexts } from './texts.ts';
+import { suggestedByFiles } from './written-names.ts';
 
 export const problemSource = 'Kube Ready';
 
@@ -18,11 +22,19 @@ export function problem(range: Range, lines: string[], isError: boolean): Diagno
 
 function problemOf({ resource, wait, place, cause }: Fault): Diagnostic {
   const { state, summary } = resource;
-  const line = `${nameOf(resource, wait.snapshot)}: ${cause ? causeLine(cause) : summary}`;
+  const meant = cause && suggestedByFiles(wait.plan, cause);
+  const hint = meant ? `. ${didYouMean(meant)}` : '';
+  const line = `${nameOf(resource, wait.snapshot)}: ${cause ? causeLine(cause) : summary}${hint}`;
   const logs = (cause?.logs ?? []).map((log) => `| ${log}`);
   const diagnostic = problem(place.range, [line, ...logs], cause?.blocking === true || state === 'failed');
   return Object.assign(diagnostic, { code: inert(cause ? describeCause(cause).reason : state) });
 }
+
+const foldersOfCauses = (waits: Waits) =>
+  locatedResources(waits.all)
+    .filter(({ resource }) => resource.state !== 'ready')
+    .flatMap(({ resource }) => [resource, ...resource.causes.flatMap(({ places }) => places)])
+    .flatMap(({ location }) => (location ? dirname(location.path) : []));
 
 export function registerProblems(waits: Waits): Disposable[] {
   const collection = languages.createDiagnosticCollection('kubeready');
@@ -35,14 +47,13 @@ export function registerProblems(waits: Waits): Disposable[] {
       ...faults.map((fault): [Uri, Diagnostic[]] => [fault.place.uri, [problemOf(fault)]]),
     ]);
     shown = faults.map(({ place }) => place.uri);
+    watchers.set(foldersOfCauses(waits));
   });
   const onEdit = ({ scheme }: Uri) => scheme === 'file' && waits.all.some(hasFiles) && refresher.call();
   // A chart's files are no part of a plan, and may change on disk all the same.
-  const watcher = workspace.createFileSystemWatcher('**/*.{yaml,yml,json,tpl}');
+  const watchers = new FolderWatch(onEdit);
   return [
-    watcher,
-    watcher.onDidChange(onEdit),
-    watcher.onDidDelete(onEdit),
+    watchers,
     collection,
     refresher,
     waits.onEvent(({ wait }) => {

@@ -5,6 +5,7 @@ import type { Waits } from '../waits/waits.ts';
 import { faultsIn, type Fault } from './faults.ts';
 import { problemSource } from './problems.ts';
 import { replacementFor, type Scalar } from './replacement.ts';
+import type { Place } from './texts.ts';
 import { meantInFiles } from './written-names.ts';
 
 interface Fix extends Fault {
@@ -42,6 +43,11 @@ function actionsFor(fix: Fix, all: Fix[], diagnostics: Diagnostic[]): CodeAction
   actions[0]!.isPreferred = true;
   return actions;
 }
+
+export const hasQuickFix = (waits: Waits, { uri, range }: Place) =>
+  faultsIn(waits.all).some(
+    (fault) => fault.place.uri.fsPath === uri.fsPath && fault.place.range.isEqual(range) && fixOf(fault).length > 0,
+  );
 
 export function registerQuickFixes(waits: Waits): Disposable {
   return languages.registerCodeActionsProvider(

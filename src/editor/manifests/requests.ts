@@ -21,7 +21,7 @@ const overlayAmong = async (overlays: string[]) => meantOverlay(overlays) ?? ask
 /** A kustomization that others build on may also be applied by itself. */
 async function kustomizationPart(folder: string, file: string): Promise<Part | undefined> {
   const own = dirname(file);
-  const overlays = [...new Set([...overlaysOf(Uri.file(file)), own])];
+  const overlays = [...new Set([...(await overlaysOf(Uri.file(file))), own])];
   if (overlays.length === 1) await chooseOverlay(own);
   const overlay = await overlayAmong(overlays);
   return overlay ? { targets: [{ kustomize: pathFrom(folder, Uri.file(overlay)) }] } : undefined;
@@ -35,7 +35,9 @@ async function overlayPart(folder: string, uri: Uri, overlays: string[], only?: 
   const meant = savedDeclaredIn(uri.fsPath).filter(({ kind, name }) => refOf(kind, name) === only);
   if (only && meant.length === 0) throw new InputError(`Save the file first: ${kustomize} is built from the disk.`);
   const isMeant = ({ line }: { line: number }) => !only || meant.some(({ source }) => source?.line === line);
-  const built = (await builtFrom(overlay, uri.fsPath, { cwd: folder, mayRunPrograms: workspace.isTrusted })).filter(isMeant);
+  const built = (await builtFrom(overlay, uri.fsPath, { cwd: folder, mayRunPrograms: workspace.isTrusted })).filter(
+    isMeant,
+  );
   if (built.length === 0) throw new InputError(`${kustomize} makes nothing of ${only ?? pathFrom(folder, uri)}.`);
   return { targets: [{ kustomize }], only: built.map(({ declared }) => refOf(declared.kind, declared.name)) };
 }
@@ -48,7 +50,7 @@ async function partFor(folder: string, uri: Uri, only?: string): Promise<Part | 
     return file ? kustomizationPart(folder, file) : { targets: [{ manifest, recursive: true }] };
   }
   if (isKustomizationFile(path)) return kustomizationPart(folder, path);
-  const overlays = overlaysOf(uri);
+  const overlays = await overlaysOf(uri);
   if (overlays.length > 0) return overlayPart(folder, uri, overlays, only);
   return { targets: [{ manifest }], only: only ? [only] : undefined };
 }
@@ -63,7 +65,9 @@ function chartMeant(path: string): Chart | undefined {
 }
 
 function joined(parts: Part[]): Definition {
-  const targets = [...new Map(parts.flatMap((part) => part.targets.map((each) => [JSON.stringify(each), each]))).values()];
+  const targets = [
+    ...new Map(parts.flatMap((part) => part.targets.map((each) => [JSON.stringify(each), each]))).values(),
+  ];
   // `only` holds for the whole wait, so it can be kept only if every part has one.
   const only = parts.every((part) => part.only) ? [...new Set(parts.flatMap((part) => part.only!))] : [];
   return { targets, ...(only.length > 0 && { only: only.length === 1 ? only[0] : only }) };
@@ -71,7 +75,9 @@ function joined(parts: Part[]): Definition {
 
 /** Whether there is something to wait for in a file. */
 export const isWaitable = ({ fsPath: path }: Uri) =>
-  isKustomizationFile(path) || (/\.(ya?ml|tpl)$/.test(path) && chartOf(path) !== undefined) || Boolean(declaredIn(path)?.length);
+  isKustomizationFile(path) ||
+  (/\.(ya?ml|tpl)$/.test(path) && chartOf(path) !== undefined) ||
+  Boolean(declaredIn(path)?.length);
 
 export interface FilesOptions {
   /** `KIND/NAME` of one resource, as the file has it. */

@@ -1,6 +1,8 @@
 // A wait's locations are about its files as it read them. This finds them in the files as they are now.
 import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Position, Range, Uri, workspace, type TextDocument } from 'vscode';
+import { isKustomizationFile, KustomizeFiles } from '../../definition/kustomize/kustomization.ts';
 import type { Declared } from '../../definition/manifest.ts';
 import type { Plan } from '../../definition/plan.ts';
 import { locator, type Location } from '../../input/location.ts';
@@ -8,7 +10,6 @@ import { readText } from '../../input/text.ts';
 import { openDocument } from '../waits/request.ts';
 import { spanMover } from './edits.ts';
 import type { Located } from './located.ts';
-import { knownOverlaysOf } from './overlays.ts';
 import type { Scalar } from './replacement.ts';
 
 /** A value in a file as the editor shows it. */
@@ -63,13 +64,17 @@ const byPlan = new WeakMap<Plan, Map<string, Lines | undefined>>();
 /** A release's files are found only once the cluster has answered. */
 const byResource = new WeakMap<Declared, Map<string, Lines | undefined>>();
 
+/** kubectl builds a kustomization from the disk, whatever the editor holds. */
+function isBuilt(plan: Plan, path: string): boolean {
+  const files = new KustomizeFiles();
+  return plan.paths.filter(isKustomizationFile).some((file) => files.pathsOf(dirname(file)).has(path));
+}
+
 /** Keeps the texts that a plan was made from. To be called as soon as there is one. */
 export function rememberTexts(plan: Plan): void {
   if (byPlan.has(plan)) return;
   const paths = new Set(plan.targets.flatMap(({ declared }) => declared?.source?.name.path ?? []));
-  const isUnsaved = ({ isDirty, uri }: TextDocument) =>
-    // kubectl builds a kustomization from the disk.
-    isDirty && paths.has(uri.fsPath) && knownOverlaysOf(uri).length === 0;
+  const isUnsaved = ({ isDirty, uri }: TextDocument) => isDirty && paths.has(uri.fsPath) && !isBuilt(plan, uri.fsPath);
   const unsaved = new Map(workspace.textDocuments.filter(isUnsaved).map((each) => [each.uri.fsPath, each.getText()]));
   const read = (path: string) => (unsaved.has(path) ? new Lines(unsaved.get(path)!) : savedLines(path));
   byPlan.set(plan, new Map([...paths, ...plan.paths].map((path) => [path, read(path)])));

@@ -3,6 +3,7 @@
 import { isKustomizationFile } from '../../definition/kustomize/kustomization.ts';
 import { placedDocuments, textFile } from '../../definition/placed-files.ts';
 import type { Plan } from '../../definition/plan.ts';
+import { hasType, type Cause } from '../../diagnosis/cause.ts';
 import { items, record, text } from '../../kubernetes/fields.ts';
 import { nearMatch } from '../../text/near-match.ts';
 
@@ -37,3 +38,9 @@ export function meantInFiles(plan: Plan, kind: string, misspelt: string, suggest
   const isBuiltFromIt = plan.targets.some(({ declared }) => declared?.kind === kind && declared.name === suggestion);
   return nearMatch(misspelt, names) ?? (isBuiltFromIt ? renamed : undefined);
 }
+
+/** What only the files can suggest: in the cluster, the name that was meant looks too different. */
+export const suggestedByFiles = (plan: Plan, cause: Cause) =>
+  hasType(cause, 'ReferenceNotFound') && !cause.suggestion
+    ? meantInFiles(plan, cause.subject.kind, cause.subject.name)
+    : undefined;

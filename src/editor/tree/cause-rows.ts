@@ -1,7 +1,10 @@
 import { hasType } from '../../diagnosis/cause.ts';
 import { describeCause } from '../../report/causes/describe.ts';
+import { didYouMean } from '../../report/causes/diagnosed.ts';
 import { causeLine, logsCommand, pathOf } from '../../report/causes/line.ts';
 import type { LocatedCause, Resource } from '../../wait/snapshot.ts';
+import { isEditedAway } from '../manifests/faults.ts';
+import { suggestedByFiles } from '../manifests/written-names.ts';
 import type { Wait } from '../waits/wait.ts';
 import { objectTags } from './dependent-rows.ts';
 import { inContext, shortTitle } from './labels.ts';
@@ -40,24 +43,44 @@ export function blameRow(id: string, blame: Blame, own: Content): Row {
   }));
 }
 
+/** The old and the new value do not both fit, and often start alike. */
+function shortChange({ fact }: LocatedCause): string | undefined {
+  const { field, how, from, to } = (fact.type === 'TemplateChanged' && fact.changes[0]) || {};
+  return how === 'changed' && to && to !== from ? `Changed: ${field} to ${to}` : undefined;
+}
+
 /** The fact comes first, and whom it befell after it. */
 export function factOf(cause: LocatedCause): Content {
   const { title } = describeCause(cause);
   const icon = hasType(cause, 'NotApplied', 'TemplateChanged') ? 'diff' : 'debug-stackframe-dot';
-  return { label: title, shortLabel: shortTitle(title), description: pathOf(cause), look: { icon } };
+  return {
+    label: title,
+    shortLabel: shortTitle(shortChange(cause) ?? title),
+    description: pathOf(cause),
+    look: { icon },
+  };
 }
 
-/** The container's last words and the hint, which a narrow view would cut off the end of the fact. */
+/** What to do about a cause. */
+function adviceOn(blame: Blame): Content | undefined {
+  const { wait, cause } = blame;
+  if (isEditedAway(blame, cause)) return { label: 'Edited, not yet applied', look: { icon: 'edit' } };
+  const written = suggestedByFiles(wait.plan, cause);
+  const meant = written ?? cause.suggestion;
+  const label = didYouMean(written) ?? describeCause(cause).hint;
+  const look = { icon: 'lightbulb' };
+  if (!label) return undefined;
+  if (!meant) return { label, look };
+  return { label, look, shortLabel: shortTitle(`Did you mean ${meant}?`), onClick: clickOn(blame) && 'offerFix' };
+}
+
+/** The container's last words and the advice, which a narrow view would cut off the end of the fact. */
 export function detailRows(id: string, blame: Blame): Row[] {
-  const { logs, suggestion } = blame.cause;
-  const { hint } = describeCause(blame.cause);
-  const log = logs?.at(-1);
-  const shortHint = suggestion && shortTitle(`Did you mean ${suggestion}?`);
+  const log = blame.cause.logs?.at(-1);
+  const advice = adviceOn(blame);
   return [
     ...(log ? [blameRow(`${id}/log`, blame, { label: log, look: { icon: 'output' } })] : []),
-    ...(hint
-      ? [blameRow(`${id}/hint`, blame, { label: hint, shortLabel: shortHint, look: { icon: 'lightbulb' } })]
-      : []),
+    ...(advice ? [blameRow(`${id}/hint`, blame, advice)] : []),
   ];
 }
 

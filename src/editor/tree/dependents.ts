@@ -5,6 +5,7 @@ import { pending, unreadable, type Read } from '../../kubernetes/read.ts';
 import { refKey, refTo } from '../../kubernetes/ref.ts';
 import type { BrowseOptions } from '../../wait/browse.ts';
 import type { Dependent } from '../../wait/pods.ts';
+import { startOptions } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
 
 const rereadMs = 5_000;
@@ -47,10 +48,14 @@ export class Dependents {
     for (const timer of this.#timers) clearTimeout(timer);
   }
 
+  async #ask({ access, repeat }: Wait, owner: KubeObject): Promise<Read<Dependent[]>> {
+    const { readDependents } = await import('../../wait/dependents.ts');
+    return readDependents(access, owner, { ...this.#options, rules: startOptions(repeat).rules });
+  }
+
   async #read(wait: Wait, owner: KubeObject, answer: Answer): Promise<void> {
     answer.readAt = Infinity;
-    const { readDependents } = await import('../../wait/dependents.ts');
-    answer.read = await readDependents(wait.access, owner, this.#options).catch((error) => unreadable(messageOf(error)));
+    answer.read = await this.#ask(wait, owner).catch((error) => unreadable(messageOf(error)));
     answer.readAt = Date.now();
     if (this.#options.signal?.aborted) return;
     this.#redraw(wait);

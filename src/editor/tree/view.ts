@@ -1,11 +1,12 @@
-import { commands, type Disposable } from 'vscode';
+import { commands, workspace, type Disposable } from 'vscode';
 import { command, execute } from '../command.ts';
+import { hasFiles } from '../manifests/located.ts';
 import { Refresher } from '../refresher.ts';
 import type { Memory } from '../waits/memory.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Waits } from '../waits/waits.ts';
 import { Dependents } from './dependents.ts';
-import { openPlace } from './places.ts';
+import { offerFix, openPlace } from './places.ts';
 import { viewId, type Row } from './rows.ts';
 import { Surface } from './surface.ts';
 import { pausedRow, waitRow } from './wait-rows.ts';
@@ -39,7 +40,12 @@ export function registerTree(waits: Waits, memory: Memory): Disposable[] {
     surface,
     dependents,
     command('openPlace', openPlace),
+    command('offerFix', (row: Row) => offerFix(row, waits)),
     refresher,
+    // A cause's row tells when its value has been edited.
+    workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.uri.scheme === 'file') waits.running.filter(hasFiles).forEach(redraw);
+    }),
     waits.onEvent(({ type, wait }) => redraw(type === 'started' || type === 'removed' ? 'root' : wait)),
     memory.onDidChangePaused(() => redraw('root')),
     command('reveal', () => surface.isVisible || commands.executeCommand(`${viewId}.focus`, { preserveFocus: true })),

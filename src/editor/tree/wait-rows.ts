@@ -1,3 +1,4 @@
+import { refOf } from '../../kubernetes/object.ts';
 import { connectionLine, headline, holdLine, metWord } from '../../report/wording.ts';
 import type { Resource } from '../../wait/snapshot.ts';
 import { disconnected, lookOf, stateLook } from '../icons.ts';
@@ -5,6 +6,7 @@ import { statusWords } from '../staleness.ts';
 import { keyOf, particularsOf, titleOf, type WaitRequest } from '../waits/request.ts';
 import type { Wait } from '../waits/wait.ts';
 import type { Scope } from './dependent-rows.ts';
+import { shortRef } from './labels.ts';
 import { resourceRow } from './resource-rows.ts';
 import { rootRows } from './root-rows.ts';
 import { capped, remarkRow, Row } from './rows.ts';
@@ -42,7 +44,9 @@ function filesRows({ id, files }: Wait): Row[] {
 }
 
 function childrenOf(scope: Scope): Row[] {
-  const { id, snapshot } = scope.wait;
+  const { id, snapshot, files } = scope.wait;
+  // Why an edit is not followed has a row of its own.
+  const notes = snapshot.notes.filter((note) => files.are !== 'unreadable' || !note.includes(files.why));
   const trouble = connectionLine(snapshot) || snapshot.error?.message;
   const hold = snapshot.outcome === 'ready' ? '' : holdLine(snapshot);
   return [
@@ -51,8 +55,20 @@ function childrenOf(scope: Scope): Row[] {
     ...filesRows(scope.wait),
     ...rootRows(scope),
     ...readyRows(scope),
-    ...snapshot.notes.map((note, index) => remarkRow(`${id}/note/${index}`, { icon: 'info' }, note)),
+    ...notes.map((note, index) => remarkRow(`${id}/note/${index}`, { icon: 'info' }, note)),
   ];
+}
+
+function shortTitleOf({ title, snapshot }: Wait): string | undefined {
+  const ref = snapshot.resources[0]?.ref;
+  if (ref && title === refOf(ref.kind, ref.name)) return shortRef(ref, [], { isNested: true });
+  return title.includes(' ') ? undefined : middleCut(title, longestTitle);
+}
+
+/** Files may name another namespace than the one that the wait was given. */
+function whereOf({ repeat, snapshot }: Wait): string[] {
+  const namespace = repeat.definition.namespace && snapshot.namespace;
+  return particularsOf({ ...repeat, definition: { ...repeat.definition, namespace } });
 }
 
 export const waitRow = (scope: Scope) =>
@@ -63,8 +79,8 @@ export const waitRow = (scope: Scope) =>
     const words = statusWords(snapshot);
     return {
       label: title,
-      shortLabel: title.includes(' ') ? undefined : middleCut(title, longestTitle),
-      description: [loaded && `${ready}/${total}`, words, ...particularsOf(wait.repeat)].filter(Boolean).join(' · '),
+      shortLabel: shortTitleOf(wait),
+      description: [loaded && `${ready}/${total}`, words, ...whereOf(wait)].filter(Boolean).join(' · '),
       tooltip: [title, headline(snapshot), connectionLine(snapshot)],
       look: lookOf(snapshot),
       tags: ['wait', isRunning ? 'running' : 'ended'],

@@ -1,8 +1,9 @@
 // From a cause to the mended file: underlines, Quick Fixes and lenses, for plain files, Kustomize and Helm.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { dump } from 'js-yaml';
 import { tool } from '../../sandbox/tools.mjs';
@@ -256,9 +257,16 @@ describe('mending', () => {
     await run(await tool('helm'), ['install', 'shop', 'chart', '-n', s.namespace], { cwd: root });
     await setStatus('web', lacks('secret "db-logn" not found'));
     await accepting(commands.executeCommand('kubeready.monitorFiles', uriOf('chart')));
-    await eventually(underlined, ['values.yaml: db-logn']);
+    // The file stays closed until it has changed: whether an open one is read again is up to the editor.
+    const faultLine = () => languages.getDiagnostics(uriOf('chart/values.yaml'))[0]?.range.start.line;
+    await eventually(faultLine, 1);
     write({ 'chart/values.yaml': '# Moved.\nreplicas: 1\nsecretName: db-logn\n' });
-    await eventually(() => languages.getDiagnostics(uriOf('chart/values.yaml'))[0]?.range.start.line, 2);
+    await eventually(() => {
+      // A watcher does not tell when it has started.
+      utimesSync(uriOf('chart/values.yaml').fsPath, new Date(), new Date());
+      return setTimeout(200).then(faultLine);
+    }, 2);
+    await eventually(underlined, ['values.yaml: db-logn']);
     await eventually(() => titlesOf(uriOf('chart/templates/web.yaml')), /web · blocked/);
     await takeFix(uriOf('chart/values.yaml'), 'Change to "db-login"');
     assert.equal(await textOf('chart/values.yaml'), '# Moved.\nreplicas: 1\nsecretName: db-login\n');

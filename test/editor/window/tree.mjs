@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { until } from '../../sandbox/until.mjs';
@@ -45,8 +45,6 @@ export default (s) => {
     await ui.row(/^Did you mean/).click();
     await until(async () => (await ui.host(selectedText)) === 'queue-logn', 'the misspelt name to be selected');
     await ui.page.locator('.editor-instance .squiggly-error').waitFor();
-    await ui.run('workbench.action.focusActiveEditorGroup');
-    await ui.run('editor.action.quickFix');
     await ui.page.locator('.action-widget').getByText('Change to "queue-login" in all 2 places').waitFor();
     await ui.picture('quick-fix');
     await ui.page.keyboard.press('Enter');
@@ -58,6 +56,8 @@ export default (s) => {
       .row(/^Not applied/)
       .first()
       .waitFor();
+    await ui.row('Edited, not yet applied').waitFor();
+    assert.equal(await ui.row(/^Did you mean/).count(), 0);
     await until(async () => (await ui.problems()).every(({ message }) => !/not found/.test(message)), 'no old cause');
     await ui.picture('not-applied');
     await kubectl('apply', '-f', folder);
@@ -102,6 +102,60 @@ export default (s) => {
     await ui.pick('prod');
     await ui.row(/^Image not found: app:prod-typo/).click();
     await until(async () => (await ui.host(selectedText)) === 'prod-typo', 'the tag to be selected');
+  });
+
+  it("suggests the name that an overlay's files use, and tells when the mended line is not applied", async () => {
+    const { ui } = s;
+    const namespace = await s.api.namespace();
+    const worker = simulatedDeployment('invoice-renderer-worker', 1);
+    worker.spec.template.spec.containers[0].envFrom = [{ configMapRef: { name: 'setings' } }];
+    s.write('billing/worker.yaml', yaml(worker));
+    const configMapGenerator = [{ name: 'settings', literals: ['A=b'] }];
+    const overlay = { resources: ['worker.yaml'], namespace, namePrefix: 'staging-', configMapGenerator };
+    s.write('billing/kustomization.yaml', dump(overlay));
+    await s.cluster.kubectl('apply', '-k', join(ui.folder, 'billing'));
+    const only = 'deployment/staging-invoice-renderer-worker';
+    await ui.run('kubeready.monitor', { targets: [{ kustomize: 'billing' }], only });
+    assert.match(await shownLabel(`${only}, 0/1 · Monitoring · ${namespace}`), /^deploy\/.*….*-worker$/);
+    const isSuggested = ({ message }) => message.endsWith('not found. Did you mean "settings"?');
+    await until(async () => (await ui.problems()).some(isSuggested), 'a suggestion in Problems');
+
+    await ui.row('Did you mean "settings"?').click();
+    await ui.page.locator('.action-widget').getByText('Change to "settings"').waitFor();
+    await ui.page.keyboard.press('Enter');
+    await ui.row('Edited, not yet applied').waitFor();
+    await ui.run('workbench.action.files.revert');
+    await ui.row('Did you mean "settings"?').waitFor();
+  });
+
+  it('says once why an edit is not followed', async () => {
+    const { ui } = s;
+    await kubectl('apply', '-f', s.write('typed.yaml', yaml(secret('login', {}))));
+    await monitor({ manifest: 'typed.yaml' });
+    await ui.row('1 ready').waitFor();
+    s.write('typed.yaml', 'data: [');
+    await ui.row(/^Edit not followed/).waitFor();
+    await ui.run('kubeready.requery');
+    assert.equal(await ui.row(/not valid YAML/).count(), 1);
+  });
+
+  it("judges what a custom resource owns by the user's rules", async () => {
+    const { apiVersion, kind } = await s.api.defineKind({ group: 'rules.tree.example', kind: 'Shard' });
+    const shard = (name, phase) => object(apiVersion, kind, name, { status: { phase } });
+    const main = await s.create(shard('main', 'Green'));
+    const part = shard('part', 'Purple');
+    await s.create({ ...part, metadata: { ...part.metadata, ...ownedBy(main) } });
+    const rules = [{ apiVersion, kind, failed: 'status.phase == "Purple"', current: 'status.phase == "Green"' }];
+    const saved = s.write('kubeready.yaml', dump({ rules }));
+    try {
+      await monitor('shard/main');
+      await open('1 ready');
+      await open(/^shard\/main, ready/);
+      await s.ui.row(/^shard\/part/).hover();
+      await s.ui.page.locator('.monaco-hover', { hasText: 'shard/part: failed' }).waitFor();
+    } finally {
+      rmSync(saved);
+    }
   });
 
   it('opens a custom resource to what it owns, and a workload to its Pods', async () => {
@@ -174,6 +228,7 @@ export default (s) => {
 
     await kubectl('apply', '-f', path);
     await ui.row(/^Image not found/).waitFor();
+    assert.equal(await shownLabel(/^Changed: image/), 'Changed: image to app:missing');
     await ui.menu(ui.row(/^deployment\/web, blocked/), 'Show What Changed');
     texts.push(await ui.text('revision%201', /image: app:1/), await ui.text('revision%202', /image: app:missing/));
     await ui.page.getByRole('tab', { name: /revision 1 \(last good\) ↔ revision 2/ }).waitFor();
