@@ -23,7 +23,9 @@ function parsed(line: string): StampedLine[] {
   // A node stamps in its own time zone.
   const stamp = `${new Date(at).toISOString().slice(0, 19)}.${fraction.padEnd(9, '0')}Z`;
   // The cut may fall inside a credential, which would then not be known for one.
-  return [{ stamp, text: line.length > longestLine ? `${text.slice(0, text.lastIndexOf(' ', longestLine / 2) + 1)}…` : text }];
+  return [
+    { stamp, text: line.length > longestLine ? `${text.slice(0, text.lastIndexOf(' ', longestLine / 2) + 1)}…` : text },
+  ];
 }
 
 /**

@@ -54,7 +54,10 @@ export function pathOf({ type, namespace }: Scope, ...rest: string[]): string {
   return `${groupVersionPath(type.apiVersion)}/${segments.map(segment).join('/')}`;
 }
 
-export function queryOf({ labels, fields }: Scope, more: Record<string, string | number | boolean | undefined>): string {
+export function queryOf(
+  { labels, fields }: Scope,
+  more: Record<string, string | number | boolean | undefined>,
+): string {
   const all = Object.entries({ labelSelector: labels, fieldSelector: fields, ...more });
   return `?${new URLSearchParams(all.flatMap(([key, value]): [string, string][] => (value ? [[key, String(value)]] : []))).toString()}`;
 }

@@ -43,7 +43,9 @@ function blamed({ ref }: Resource, { subject }: Cause): string {
 
 function look(resource: Resource): string {
   const { kind, state, name, causes, location } = resource;
-  return [kind, state, location && name, ...causes.map((cause) => blamed(resource, cause) + likeness(cause))].join('\n');
+  return [kind, state, location && name, ...causes.map((cause) => blamed(resource, cause) + likeness(cause))].join(
+    '\n',
+  );
 }
 
 /** A thousand Pods that fail in one way take one entry. */

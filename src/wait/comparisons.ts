@@ -24,20 +24,25 @@ const gone = Symbol();
 function withValue(value: unknown, [step, ...rest]: FieldPath, replacement: unknown): unknown {
   if (step === undefined) return replacement;
   const key = keyFor(value, step);
-  if (Array.isArray(value)) return value.map((item: unknown, at) => (at === key ? withValue(item, rest, replacement) : item));
+  if (Array.isArray(value))
+    return value.map((item: unknown, at) => (at === key ? withValue(item, rest, replacement) : item));
   return isRecord(value) ? { ...value, [key]: withValue(value[key], rest, replacement) } : value;
 }
 
 function pruned(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((item) => item !== gone).map(pruned);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).flatMap(([key, item]) => (item === gone ? [] : [[key, pruned(item)]])));
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item === gone ? [] : [[key, pruned(item)]])),
+  );
 }
 
 /** The file's object with the cluster's values, so that defaults and status are no differences. */
 export function asInCluster(declared: KubeObject, live: KubeObject): KubeObject {
   const mismatches = mismatchesOf(declared, live);
-  return pruned(mismatches.reduce<unknown>((object, each) => withValue(object, each.path, each.live ?? gone), declared)) as KubeObject;
+  return pruned(
+    mismatches.reduce<unknown>((object, each) => withValue(object, each.path, each.live ?? gone), declared),
+  ) as KubeObject;
 }
 
 interface Version {
@@ -76,7 +81,10 @@ export function hiddenPair(before: KubeObject, after: KubeObject, redactor: Reda
 }
 
 /** Without what is the same in every revision, or that a revision does not record. */
-function withTemplate({ apiVersion, kind, metadata: { name } }: KubeObject, { metadata, spec }: PodTemplate): KubeObject {
+function withTemplate(
+  { apiVersion, kind, metadata: { name } }: KubeObject,
+  { metadata, spec }: PodTemplate,
+): KubeObject {
   const { labels, annotations } = metadata ?? {};
   return { apiVersion, kind, metadata: { name }, spec: { template: { metadata: { labels, annotations }, spec } } };
 }
@@ -102,7 +110,8 @@ export const readComparisons = (
       for (const name of secretsGivenTo(template?.spec).keys()) lookup.get('Secret', ref.namespace, name);
       const all: Comparison[] = [];
       const applied = declared && asInCluster(declared, live);
-      if (applied && !isDeepStrictEqual(applied, declared)) all.push({ of: 'file', ...hiddenPair(applied, declared, redactor) });
+      if (applied && !isDeepStrictEqual(applied, declared))
+        all.push({ of: 'file', ...hiddenPair(applied, declared, redactor) });
       const lastGood = lastGoodTemplate(live, lookup);
       if (lastGood.is === 'found' && template) {
         const { revision, currentRevision, isServing } = lastGood.value;

@@ -27,7 +27,8 @@ export async function showChanges(target: Target): Promise<void> {
   const name = refOf(ref.kind, ref.name);
   const declared = resource?.declared?.object;
   const answer = await reading(() => readComparisons(wait.access, ref, declared, read));
-  if (answer.is !== 'found') throw new Error(answer.is === 'unreadable' ? sentence(answer.why) : `${name} no longer exists.`);
+  if (answer.is !== 'found')
+    throw new Error(answer.is === 'unreadable' ? sentence(answer.why) : `${name} no longer exists.`);
   const { all, unread } = answer.value;
   if (all.length === 0) {
     const matches = declared ? `${name} holds all that its file sets. ` : '';

@@ -14,7 +14,8 @@ export class Shelf {
     workspace.registerTextDocumentContentProvider(scheme, {
       onDidChange: this.#changes.event,
       // A tab that outlived its window must not reach for the cluster by itself.
-      provideTextDocumentContent: (uri) => this.#texts.get(String(uri)) ?? '# Open this again from the Kube Ready view.',
+      provideTextDocumentContent: (uri) =>
+        this.#texts.get(String(uri)) ?? '# Open this again from the Kube Ready view.',
     }),
     workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.#texts.delete(String(uri))),
   ];

@@ -18,7 +18,11 @@ export interface Target {
   shelf: Shelf;
 }
 
-export function targetOf({ wait, resource, cause, dependent }: Row, read: BrowseOptions, shelf: Shelf): Target | undefined {
+export function targetOf(
+  { wait, resource, cause, dependent }: Row,
+  read: BrowseOptions,
+  shelf: Shelf,
+): Target | undefined {
   const ref = dependent ? refTo(dependent) : resource?.ref;
   return wait && ref && { wait, ref, object: dependent ?? resource?.object, resource, cause, read, shelf };
 }

@@ -101,7 +101,8 @@ export class FollowedContainer {
   /** A remark is not repeated until something else has been told. */
   #tell(pod: Pod, status: ContainerStatus, news: News): void {
     const remark = news.type === 'lines' ? '' : JSON.stringify(news);
-    if (!remark || remark !== this.#lastRemark) this.#onNews({ ...news, pod: pod.metadata.name, container: text(status.name) });
+    if (!remark || remark !== this.#lastRemark)
+      this.#onNews({ ...news, pod: pod.metadata.name, container: text(status.name) });
     this.#lastRemark = remark;
   }
 }

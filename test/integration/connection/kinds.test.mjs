@@ -10,9 +10,12 @@ import { exits, sideBySide } from './rig.mjs';
 const ready = { conditions: [condition('Ready')] };
 
 /** A kind in a group of the test's own, and one object of it that is not ready. */
-async function gear({ api, namespace, create }) {
+async function gear({ api, namespace, create, cluster }) {
   const group = `${namespace}.kinds.test`;
   const { apiVersion, kind } = await api.defineKind({ group, kind: 'Gear' });
+  // Discovery tells of a kind a moment after it is served, and a wait for deletion refuses one that is unknown.
+  const resources = () => cluster.kubectl('api-resources', '--api-group', group).catch(() => '');
+  await until(async () => (await resources()).includes('gears'), 'discovery to have the kind');
   return {
     group,
     target: `gears.${group}/one`,
