@@ -19,6 +19,8 @@ export interface Scope {
   namespace?: string;
   labels?: string;
   fields?: string;
+  /** Keeps the managed fields of Pods, which only a comparison with a file reads. */
+  isCompared?: boolean;
 }
 
 export interface Listing {
@@ -63,10 +65,10 @@ export function queryOf(
 }
 
 /** Items of built-in lists have no kind. */
-function adopt(item: Record<string, unknown>, { apiVersion, kind }: ResourceType): KubeObject {
+function adopt(item: Record<string, unknown>, { type: { apiVersion, kind }, isCompared }: Scope): KubeObject {
   const object = (item.kind ? item : { apiVersion, kind, ...item }) as KubeObject;
   object.metadata = record(object.metadata) as unknown as Metadata;
-  dropUnusedManagedFields(object);
+  dropUnusedManagedFields(object, isCompared);
   return object;
 }
 
@@ -95,7 +97,7 @@ export async function listObjects(
     }
     const page = client.parse(body);
     if (!('items' in page)) throw new ClusterError(`${client.server} answers with something other than a list`);
-    for (const item of items(page.items)) objects.push(adopt(item, scope.type));
+    for (const item of items(page.items)) objects.push(adopt(item, scope));
     const metadata = record(page.metadata);
     if (objects.length + Number(metadata.remainingItemCount ?? 0) > limits.objects) throw tooManyObjects();
     if (!metadata.continue) return { objects, version: text(metadata.resourceVersion) };
@@ -110,7 +112,7 @@ export async function getObject(
   signal: AbortSignal,
 ): Promise<KubeObject | undefined> {
   try {
-    return adopt(await client.json({ path: pathOf(scope, name), signal }), scope.type);
+    return adopt(await client.json({ path: pathOf(scope, name), signal }), scope);
   } catch (error) {
     if (error instanceof ClusterError && error.details.noSuchObject) return undefined;
     throw error;
@@ -193,7 +195,7 @@ export async function* watchObjects(
       partial = lines.pop()!;
       if (partial.length > limits.inputBytes) throw new Error('its answer is too large');
       const events = lines.filter(Boolean).map((line) => client.parse(line));
-      yield events.map(({ type, object }) => ({ type: text(type), object: adopt(record(object), scope.type) }));
+      yield events.map(({ type, object }) => ({ type: text(type), object: adopt(record(object), scope) }));
     }
     if (partial.trim()) throw new Error('the watch was cut short');
   } catch (error) {

@@ -22,10 +22,11 @@ export const managersOf = ({ metadata }: KubeObject): Manager[] =>
   }));
 
 /** They take as much memory as the rest of an object, and those of Events and of what controllers make are not read. */
-export function dropUnusedManagedFields(object: KubeObject): void {
+export function dropUnusedManagedFields(object: KubeObject, isCompared = false): void {
   if (!object.metadata.managedFields) return;
   const isGenerated = /^(?:Pod|ReplicaSet|EndpointSlice)$/.test(object.kind) && ownersOf(object).length > 0;
-  if (isGenerated || object.kind === 'Event') object.metadata.managedFields = undefined;
+  if (isGenerated || object.kind === 'Event' || (object.kind === 'Pod' && !isCompared))
+    object.metadata.managedFields = undefined;
 }
 
 /** The entry for an item of a list, which is written `k:{"name":"web"}`. */

@@ -46,7 +46,7 @@ export function savedEvidence(snapshot: Snapshot, { rows, redactor }: Tracker, e
     return { id, ref, apiVersion, kind, namespace, name, state, summary, causes, notes, history, lacking, location };
   });
   return {
-    objects: [...objects.values()].map((object) => shownObject(object, redactor)()),
+    objects: [...objects.values()].map((object) => shownObject(object, redactor)),
     logs: [...logs.values()].map((log) => ({
       ...log,
       lines: redactor.redactAsBefore(log.lines.join('\n')).split('\n'),

@@ -50,7 +50,9 @@ export function loadOf({ api }) {
     const owner = await api.create(workload('Deployment', name, { namespace, status: available() }));
     const labels = { app: name };
     const set = await api.create(workload('ReplicaSet', `${name}-1`, { namespace, labels, metadata: ownedBy(owner) }));
-    await api.create(realisticPod(namespace, `${name}-1-a`, { labels, metadata: ownedBy(set) }));
+    const replica = realisticPod(namespace, `${name}-1-a`, { labels, metadata: ownedBy(set) });
+    replica.spec.containers[0].image = replica.status.containerStatuses[0].image;
+    await api.create(replica);
   }
 
   return {

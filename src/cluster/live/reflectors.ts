@@ -13,14 +13,14 @@ const mostNarrowOfBulky = 24;
 /** A read that nobody needs is kept this long, since a Pod's replacement asks for the same. */
 const lingerMs = 2_000;
 
-const keyOf = ({ type, namespace, labels, fields }: Scope) =>
-  `${type.apiVersion}/${type.plural}\n${namespace ?? ''}\n${labels ?? ''}\n${fields ?? ''}`;
+const keyOf = ({ type, namespace, labels, fields, isCompared }: Scope) =>
+  `${type.apiVersion}/${type.plural}\n${namespace ?? ''}\n${labels ?? ''}\n${fields ?? ''}\n${isCompared ?? false}`;
 
 const isBulky = ({ type }: Scope) => isKind(type, 'Secret', 'ConfigMap');
 
 /** The scopes that can answer a query, the widest first. */
-function scopesFor({ type, namespace, labels, fields, narrow }: Query): Scope[] {
-  const own = { type, namespace: type.namespaced ? namespace : undefined, labels, fields };
+function scopesFor({ type, namespace, labels, fields, isCompared, narrow }: Query): Scope[] {
+  const own = { type, namespace: type.namespaced ? namespace : undefined, labels, fields, isCompared };
   const scopes = own.namespace && !isBulky(own) ? [{ ...own, namespace: undefined }, own] : [own];
   if (!narrow) return scopes;
   if ('labels' in narrow) return [...scopes, { ...own, labels: allOf(labels, narrow.labels) }];

@@ -130,7 +130,8 @@ export class Selection implements Work, Membership {
     const namespace = type.namespaced ? this.#parent.namespace : undefined;
     const isOne = name !== undefined && (!type.namespaced || namespace !== undefined);
     const fields = allOf(fieldSelector, name !== undefined && !isOne ? fieldIs('metadata.name', name) : undefined);
-    const query = { type, namespace, labels: selector, fields, narrow: isOne ? { name } : undefined };
+    const isCompared = this.target.declared !== undefined && type.kind === 'Pod';
+    const query = { type, namespace, labels: selector, fields, isCompared, narrow: isOne ? { name } : undefined };
     const indexer = store.indexer(query, 'target', this.#reader);
     if (indexer.state.is === 'unreadable') return { is: 'denied', why: indexer.state.why };
     if (indexer.state.is !== 'loaded') return { is: 'loading' };

@@ -20,7 +20,7 @@ import { selectedPods } from '../../readiness/workload-pods.ts';
 import { hasPods } from '../pods.ts';
 import { Judging } from './judging.ts';
 import type { Row, Standing } from './resource-table.ts';
-import { shownObject } from './shown-object.ts';
+import { attachObject } from './shown-object.ts';
 import type { Tracking } from './tracking.ts';
 import type { Work } from './work-queue.ts';
 
@@ -245,7 +245,6 @@ export class TrackedObject implements Work {
     const isReady = verdict.state === 'ready';
     if (isReady && this.#selection.target.joinsWhile === 'unready') return this.#tracking.table.withdraw(this.row);
     const notes = [...verdict.notes, ...(object ? judging.notes : [])];
-    const shown = object && shownObject(object, settings.revealSecrets ? undefined : redactor);
     const resource = {
       id: this.row.resource?.id ?? `${groupKind(type)}/${idOf(this)}`,
       ref: this.#ref,
@@ -260,10 +259,8 @@ export class TrackedObject implements Work {
       declared,
       location: declared?.source?.name,
       pods: object && judging.podsOf(object),
-      get object() {
-        return shown?.();
-      },
     };
+    if (object) attachObject(resource, object, settings.revealSecrets ? undefined : redactor);
     if (object) judging.seen?.objects.add(object);
     this.#tracking.table.publish(this.row, resource, { ...standing, seen: judging.seen });
   }
