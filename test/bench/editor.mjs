@@ -57,14 +57,18 @@ async function benchPickers(ui) {
       await keyboard.insertText('apiserv');
     }).finally(() => keyboard.press('ControlOrMeta+A'));
   const kinds = await openOnKinds();
-  await keyboard.type('pods');
-  await ui.page.locator('.quick-input-list .focused', { hasText: /^pods/ }).waitFor();
-  const names = await timeUntil(ui.choice('Several by name'), () => keyboard.press('Enter'));
-  await keyboard.press('Escape');
-  // The last name in the cluster's order.
+  const firstNames = [];
+  while (firstNames.length < 5) {
+    if (firstNames.length > 0) await openOnKinds();
+    await keyboard.type('pods');
+    await ui.page.locator('.quick-input-list .focused', { hasText: /^pods/ }).waitFor();
+    firstNames.push(await timeUntil(ui.choice('Several by name'), () => keyboard.press('Enter')));
+    await keyboard.press('Escape');
+  }
+  // A name from the last page.
   await openOnKinds();
   await keyboard.type('pods');
-  const all = await timeUntil(ui.choice('pod-999'), async () => {
+  const all = await timeUntil(ui.choice('pod-998'), async () => {
     await keyboard.press('Enter');
     await ui.asks('Pick a name');
     await keyboard.insertText('pod-99');
@@ -73,7 +77,8 @@ async function benchPickers(ui) {
   await keyboard.press('Escape');
   return [
     row('kind picker, with every kind', kinds),
-    row('name picker, 5,000 names: usable', names),
+    row('name picker, 5,000 names: usable, the first time', firstNames[0]),
+    row('name picker, 5,000 names: usable, median of 5', median(firstNames)),
     row('name picker, 5,000 names: all there', all),
     row('name picker, 5,000 names: two keys', key),
   ];
