@@ -24,6 +24,12 @@ async function gear({ api, namespace, create, cluster }) {
   };
 }
 
+/** The look for what a Gear owns watches Gears too, so only watches by name are counted. */
+async function bothWatching({ proxy }, ...waits) {
+  await Promise.all(waits.map((running) => running.shows(/gear\/one/)));
+  await until(() => proxy.openWatches(/\/gears\?.*metadata\.name/).length === 2, 'both watches');
+}
+
 const retried = (action) => until(() => action().catch(() => false), 'the kind to be served again');
 
 sideBySide('a custom kind', (test) => {
@@ -42,7 +48,7 @@ sideBySide('a custom kind', (test) => {
     const { api } = rig;
     const { target, one, crd } = await gear(rig);
     const running = rig.run(target);
-    const first = await rig.watching('/gears');
+    const first = await rig.watching(/\/gears\?.*metadata\.name/);
     const path = '/spec/versions/0/schema/openAPIV3Schema/description';
     await api.patch(crd, [{ op: 'add', path, value: 'edited' }], { type: 'json' });
     await until(() => !rig.proxy.openWatches().includes(first), 'the edit to end the watch');
@@ -55,14 +61,14 @@ sideBySide('a custom kind', (test) => {
     const { group, target, one, crd } = await gear(rig);
     const running = rig.run(`${target} --fail-on delete`);
     const deletion = rig.run(`${target} --for delete`);
-    await until(() => rig.proxy.openWatches('/gears').length === 2, 'both watches');
+    await bothWatching(rig, running, deletion);
     const [v1] = (await api.get(crd)).spec.versions;
     const versions = [
       { ...v1, served: false },
       { ...v1, name: 'v2', storage: false },
     ];
     await api.patch(crd, { spec: { versions } });
-    await until(() => rig.proxy.openWatches(`/${group}/v2/`).length === 2, 'both to watch the new version');
+    await until(() => rig.proxy.openWatches(`/${group}/v2/`).length >= 2, 'watches of the new version');
     const moved = { ...one, apiVersion: `${group}/v2` };
     await api.setStatus(moved, ready);
     await exits(running, 0);
@@ -75,7 +81,7 @@ sideBySide('a custom kind', (test) => {
     const { api } = rig;
     const { group, target, one, crd } = await gear(rig);
     const [running, deletion] = [rig.run(target), rig.run(`${target} --for delete`)];
-    await until(() => rig.proxy.openWatches('/gears').length === 2, 'both watches');
+    await bothWatching(rig, running, deletion);
     await api.remove(crd);
     await exits(deletion, 0);
     await running.shows(/missing/);
