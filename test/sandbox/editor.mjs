@@ -30,6 +30,7 @@ export function desktopEditor() {
 export async function startEditor(options = {}) {
   const { url, ...editor } = await openBrowser(options);
   try {
+    await editor.page.addInitScript(letClicksThroughTooltips);
     await editor.page.goto(url);
     // The workbench sets this mark when it has restored its layout and its extension host is running.
     const started = () => performance.getEntriesByName('code/didLoadExtensions').length > 0;
@@ -110,4 +111,12 @@ async function openBrowser({ folder = temporaryFolder(), suite, ...options }) {
     await stop();
     throw error;
   }
+}
+
+/** A tooltip opens wherever the last click left the mouse, and would take the next click. Runs in the page. */
+function letClicksThroughTooltips() {
+  const tooltip = '.context-view:has(.monaco-hover)';
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`${tooltip}, ${tooltip} * { pointer-events: none !important }`);
+  document.adoptedStyleSheets.push(sheet);
 }
