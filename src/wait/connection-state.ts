@@ -8,14 +8,21 @@ import type { ConnectionState, WaitError } from './snapshot.ts';
 /** Longer than a watch and its grace. Only a read that is held up by a login lasts so long without failing. */
 const overdueMs = 40_000;
 
-export const waitError = (kind: WaitError['kind'], message: string): WaitError => ({ kind, message });
+const waitError = (kind: WaitError['kind'], message: string): WaitError => ({ kind, message });
 
 export const thrownError = (error: unknown) =>
   waitError(error instanceof InputError ? 'input' : 'internal', messageOf(error));
 
-export function clusterError({ message, details: { status, rejected } }: ClusterError): WaitError {
+function clusterError({ message, details: { status, rejected } }: ClusterError): WaitError {
   if (status === 403) return waitError('permission', message);
   return waitError(rejected ? 'access' : status === undefined ? 'silence' : 'answer', message);
+}
+
+/** Set if the cluster turns the wait away: it denies a target, or rejects one of these reads. */
+export function refusalOf(denial: string | undefined, reads: ReadStatus[]): WaitError | undefined {
+  if (denial) return waitError('permission', denial);
+  const rejected = reads.find(({ failure }) => failure?.isRejection);
+  return rejected && clusterError(rejected.failure!.error);
 }
 
 /** Why a read has no answer. */

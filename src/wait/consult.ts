@@ -31,7 +31,6 @@ export async function consult<T>(
     follows: false,
     deadline: Infinity,
     kindInAnyGroup: false,
-    logLines: 300,
     onChange: () => next.resolve(),
     onLostEvents() {},
     onError: (error) => next.reject(error),

@@ -4,7 +4,7 @@ import { LiveStore, type NeededRead } from '../cluster/live/live-store.ts';
 import { defaultRequestTimeoutMs, type Transport } from '../cluster/transport.ts';
 import type { Plan } from '../definition/plan.ts';
 import { messageOf } from '../text/words.ts';
-import { clusterError, errorOf, lostAs, lostConnection, thrownError, waitError } from './connection-state.ts';
+import { errorOf, lostAs, lostConnection, refusalOf, thrownError } from './connection-state.ts';
 import { EarlierRows } from './earlier-rows.ts';
 import { EvidenceWait } from './evidence-wait.ts';
 import { savedEvidence } from './evidence.ts';
@@ -55,7 +55,6 @@ const sleptMs = 5_000;
 const sliceMs = 12;
 /** How long a first read waits for a related kind, once something is known not to be ready. */
 const firstReadPatienceMs = 700;
-const leastLogLines = 300;
 
 /** One running wait. Each step judges what has changed, decides, starts the reads that are needed, and tells. */
 export class Session {
@@ -97,7 +96,7 @@ export class Session {
       follows: terms.timeoutMs > 0,
       deadline: startedAt + terms.timeoutMs,
       kindInAnyGroup: options.kindInAnyGroup ?? false,
-      logLines: Math.max(leastLogLines, options.logLines ?? 0),
+      logLines: options.logLines,
       onChange: () => this.#pacer.soon(),
       onLostEvents: () => this.#outcome.lostEvents(),
       onError: (error) => this.#finish('error', thrownError(error)),
@@ -240,9 +239,7 @@ export class Session {
   #refusal(reads: NeededRead[]): WaitError | undefined {
     const { denial, isLoaded } = this.#tracker.progress;
     if (isLoaded && this.#terms.timeoutMs === Infinity) return undefined;
-    if (denial) return waitError('permission', denial);
-    const rejected = reads.find(({ failure }) => failure?.isRejection);
-    return rejected && clusterError(rejected.failure!.error);
+    return refusalOf(denial, reads);
   }
 
   /** Carries out the next decision, and tells when another is due. */

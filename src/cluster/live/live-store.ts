@@ -15,8 +15,8 @@ import { WatchSlots } from './watch-slots.ts';
 
 export interface LiveStoreOptions extends Omit<Link, 'outages'> {
   kindInAnyGroup: boolean;
-  /** How much of a log's end to read. */
-  logLines: number;
+  /** How much of a log's end to read, if more than usual. */
+  logLines?: number;
 }
 
 /** A read that someone needs, at one moment. */

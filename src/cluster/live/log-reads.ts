@@ -14,6 +14,7 @@ const mostTries = 3;
 const growingMs = 3_000;
 /** However many logs are growing, together they are read at most once in this time. */
 const growingSpacingMs = 100;
+const leastLines = 300;
 const mostCharacters = 128 * 1024;
 
 /** The last whole lines that fit. */
@@ -43,9 +44,9 @@ export class LogReads {
   /** By failure, then by Pod. */
   readonly #samples = new Map<string, Map<string, Sample>>();
 
-  constructor(link: Link, lines: number) {
+  constructor(link: Link, lines = 0) {
     this.#link = link;
-    this.#lines = lines;
+    this.#lines = Math.max(leastLines, lines);
   }
 
   get all(): OneOffRead<Log>[] {

@@ -6,7 +6,7 @@ import { diagnoseRelease } from '../../diagnosis/helm.ts';
 import { InputError } from '../../input/error.ts';
 import { text } from '../../kubernetes/fields.ts';
 import { refOf, type KubeObject } from '../../kubernetes/object.ts';
-import { found, ifFound, type Read } from '../../kubernetes/read.ts';
+import { ifFound, mapRead, pending, type Read } from '../../kubernetes/read.ts';
 import { learnSecret, learnValues } from '../../kubernetes/secrets.ts';
 import { requirementsOf, selectorText } from '../../kubernetes/selector.ts';
 import { isKept, judgeRelease, rememberRelease, type ReleaseMemory } from '../../readiness/helm.ts';
@@ -31,7 +31,7 @@ export class TrackedRelease implements Work {
   readonly #wanted: Plan['releases'][number];
   readonly #namespace: string;
   readonly #reader = new Reader(() => this.#tracking.queue.add(this));
-  #record: Read<KubeObject> = { is: 'pending' };
+  #record: Read<KubeObject> = pending;
   /** The last that was seen, also when the release is gone. */
   #revision?: Revision;
   #targets: TrackedTarget[] = [];
@@ -134,7 +134,7 @@ export class TrackedRelease implements Work {
 
   #otherNames(lookup: StoreLookup): Read<string[]> {
     const records = lookup.names('Secret', this.#namespace, selectorText(requirementsOf(recordsOf())));
-    return records.is === 'found' ? found(records.value.map(({ labels }) => text(labels?.name))) : records;
+    return mapRead(records, (all) => all.map(({ labels }) => text(labels?.name)));
   }
 
   #absence(lookup: StoreLookup): Verdict {
